@@ -12,6 +12,6 @@ split:
 labels:
   delay: 10
 grades:
-  limits: [6.0, 6.5, 7.0]
+  limits: [10.0, 10.5, 11.0]
   names: [optimal, good, medium, poor]
   optimal: optimal

@@ -94,7 +94,7 @@ def gas_turbine_nox() -> ProcessData:
 
 
 def flotation(evenly: bool = False) -> ProcessData:
-    """Silica in iron ore concentrate. The concentrate's iron comes from the same sample, so it is no input."""
+    """Silica in iron ore concentrate. Its iron content comes from the same sample, so it is no input."""
     table = pd.read_csv(locate("flotation")[0])
     data = _from_table(table, table.columns[1:22], "% Silica Concentrate")
     made_up = interpolated(data.results.value)

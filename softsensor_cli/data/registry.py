@@ -22,7 +22,7 @@ DATASETS: dict[str, tuple[str, ...]] = {
     "flotation": ("flotation/Data_grouped_by_date.csv",),
 }
 
-# To connect, and between two reads. The first is short because a plant's firewall often drops packets silently.
+# To connect, and between two reads. The first is short because firewalls often drop packets silently.
 TIMEOUTS_S = (3.0, 10.0)
 
 
@@ -117,7 +117,7 @@ def _copy(source: Path, destination: Path) -> None:
             shutil.copyfile(source, temporary)
     except OSError as error:
         raise UserError(
-            f"Cannot write {destination}: {error.strerror}. Set SOFTSENSOR_DATA to the folder of the data sets."
+            f"Cannot write {destination}: {error.strerror}. Set SOFTSENSOR_DATA to read the files in place."
         ) from error
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from softsensor_cli.data.process import Floats
 
 Product = Callable[[Floats], Floats]
-CHUNK_VALUES = 2**18  # (candidate, component, input) values at a time: 2 MB, so that the work stays in cache
+CHUNK_VALUES = 2**15  # (component, input, candidate) values at a time: few enough to stay in the cache
 NEGLIGIBLE = 1e-13
 
 
@@ -23,7 +23,7 @@ def pls_path(x: Floats, y: Floats, components: int) -> tuple[Floats, Floats]:
     x, y = np.asarray(x, dtype=float), np.asarray(y, dtype=float)
     centred = _centre(x)
     xy = centred.T @ (y - y.mean())
-    steps = _steps(_gram(centred), xy[:, None], np.vdot(centred, centred), components)
+    steps = _steps(_gram(centred), xy[:, None], np.square(centred).sum(), components)
     coefficients = np.cumsum([step[:, 0] for step in steps], axis=0)
     return coefficients, y.mean() - coefficients @ x.mean(axis=0)
 
@@ -36,7 +36,7 @@ def scan(x: Floats, y: Floats, candidates: Floats, components: int, x_true: Floa
     x, y, x_true = (np.asarray(array, dtype=float) for array in (x, y, x_true))
     current, intercept = (path[-1] for path in pls_path(x, y, components))
     rows, mean, centred, true_centred = len(x), x.mean(axis=0), _centre(x), _centre(x_true)
-    gram, xy, trace = _gram(centred), centred.T @ (y - y.mean()), np.vdot(centred, centred)
+    gram, xy, trace = _gram(centred), centred.T @ (y - y.mean()), np.square(centred).sum()
     residuals = y_true - x_true @ current - intercept
     true_gram, true_xr = _gram(true_centred), true_centred.T @ residuals
     to_true_mean = x_true.mean(axis=0) - mean

@@ -51,7 +51,7 @@ class Products:
 
 
 def separate(coal: Floats, density: Floats, pressure: Floats) -> Products:
-    """Split each density fraction by a logistic partition curve, after the mixing box and before the screens."""
+    """Split each density fraction by a logistic partition curve. The mixing box lags, the screens delay."""
     coal, density, pressure = (delay(lag(signal, 0.7), DRAIN_ROWS) for signal in (coal, density, pressure))
     # A crowded apex and a weak vortex both send heavy particles to the overflow, and blunt the cut.
     crowding, weakness = coal / (DESIGN[0] * (1 - FINES_SHARE)), np.sqrt(DESIGN[2] / pressure)

@@ -1,0 +1,2 @@
+# Add a filtered residual of the results that have arrived
+kind: bias

@@ -1,0 +1,2 @@
+# The last results to arrive are inputs of the model
+kind: lags

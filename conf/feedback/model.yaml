@@ -1,0 +1,2 @@
+# The model learns from results itself (gpfir, lwpls, auto)
+kind: model

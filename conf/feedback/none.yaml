@@ -1,0 +1,2 @@
+# No lab result is fed back
+kind: none

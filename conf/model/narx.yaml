@@ -1,0 +1,11 @@
+# @package _global_
+# NARX: a small network on lagged tags and lagged results
+defaults:
+  - override /feedback: lags
+
+model:
+  _target_: softsensor_cli.models.narx.NARX
+  width: 16
+members: 8
+supports:
+  needs_lags: true  # without feedback=lags, its own past estimates stand in for results

@@ -1,0 +1,24 @@
+# @package _global_
+# SS-DDFNN: attention over the window, a semi-supervised stack and a gated head (Guo et al. 2024)
+defaults:
+  - override /recipe: layerwise
+
+model:
+  _target_: softsensor_cli.models.stack.Stack
+  widths: [32, 24, 16]
+  attention: lag            # lag: learned for each tag; paper: dot products with the current row; none
+  heads: 3
+  knots: 8
+  decode: original          # what each layer rebuilds: the original input, or its own
+  pretrain_rows: both       # labelled, all, or both kinds in each batch
+  head: gated
+  reach: 4.0
+  reconstruction_weight: 1.0
+  prediction_weight: 1.0
+  neighbour_weight: 1.0
+members: 8
+train:
+  batch_size: 20
+  learning_rate: 0.002
+supports:
+  recipe: [layerwise, supervised, pseudo_label]

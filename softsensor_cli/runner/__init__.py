@@ -1,0 +1,1 @@
+"""From a config to a tracked run. With `cli`, the only code that knows Hydra."""

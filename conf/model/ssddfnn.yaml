@@ -5,20 +5,21 @@ defaults:
 
 model:
   _target_: softsensor_cli.models.stack.Stack
-  widths: [32, 24, 16]
+  widths: [64, 32, 16]
   attention: lag            # lag: learned for each tag; paper: dot products with the current row; none
   heads: 3
   knots: 8
   decode: original          # what each layer rebuilds: the original input, or its own
   pretrain_rows: both       # labelled, all, or both kinds in each batch
   head: gated
-  reach: 4.0
-  reconstruction_weight: 1.0
+  reach: 25.0               # the gated head's bound for each layer, in standard deviations of the target
+  reconstruction_weight: 0.1
   prediction_weight: 1.0
   neighbour_weight: 1.0
 members: 8
 train:
   batch_size: 20
   learning_rate: 0.002
+  weight_decay: 0.5
 supports:
   recipe: [layerwise, supervised, pseudo_label]

@@ -1,3 +1,3 @@
 # Pre-train one layer at a time, then fine-tune
 _target_: softsensor_cli.recipes.layerwise.Layerwise
-pretrain_epochs: 10
+pretrain_epochs: 5

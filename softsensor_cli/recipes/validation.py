@@ -1,31 +1,29 @@
-"""Feedback as it would have run over the validation period, and the bias gain that serves best there."""
+"""Feedback as it would have run before the test period, and the bias gain that serves best there."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from softsensor_cli.data.process import Floats
+from softsensor_cli.data.process import Floats, Results
 from softsensor_cli.data.task import Task, joined
 from softsensor_cli.models.contract import Feedback, State
 from softsensor_cli.sensor.feedback import Bias
 from softsensor_cli.sensor.loop import CLOCK, DIGEST, ESTIMATE, replay
 
 GAINS = (0.0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1.0)
-WARM_UP = 200
-"""The number of results before the validation period that bring the feedback to its working state."""
+LEAD_IN = 1000
+"""The most training results that are replayed before the validation period."""
 
 
-def _replayed(feedback: Feedback, task: Task) -> tuple[Floats, Floats]:
-    """The records of all replayed rows, and those of the validation results."""
+def _replayed_results(task: Task) -> Results:
     results = joined(task.train, task.val)
-    results = results[max(0, int(np.searchsorted(results.row, task.val.row[0])) - WARM_UP) :]
-    records = replay(feedback, task.frame, results.row, results, task.train)
-    return records, records[np.isin(results.row, task.val.row)]
+    return results[max(0, int(np.searchsorted(results.row, task.val.row[0])) - LEAD_IN) :]
 
 
 def validate(feedback: Feedback, task: Task) -> Floats:
     """The record of each validation result's row."""
-    return _replayed(feedback, task)[1]
+    results = _replayed_results(task)
+    return replay(feedback, task.frame, results.row, results, task.train)[np.isin(results.row, task.val.row)]
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,14 @@ class _Recorded(Feedback):
 
 
 def choose_gain(open_loop: Feedback, task: Task) -> float:
-    """The smallest gain whose validation error is not clearly above the lowest."""
-    recorded = _Recorded(_replayed(open_loop, task)[0])
-    bare = replace(task.with_frame(window=1), val=task.val[:5000])
-    errors = np.array(
-        [np.mean((validate(Bias(recorded, gain), bare)[:, ESTIMATE] - bare.val.value) ** 2) for gain in GAINS]
-    )
-    return GAINS[int(np.argmax(errors <= errors.min() * (1 + 2 / len(bare.val))))]
+    """The smallest gain whose error over the validation period and its lead-in is not clearly above the lowest.
+
+    The lead-in counts because one calm validation period would turn the feedback off for a plant that
+    drifts. Its residuals are in-sample, which understates drift and so errs towards a small gain.
+    """
+    results = _replayed_results(task)[: 4 * LEAD_IN]
+    recorded = _Recorded(replay(open_loop, task.frame, results.row, results, task.train))
+    bare = task.with_frame(window=1).frame
+    runs = (replay(Bias(recorded, gain), bare, results.row, results, task.train) for gain in GAINS)
+    errors = np.array([np.mean((records[:, ESTIMATE] - results.value) ** 2) for records in runs])
+    return GAINS[int(np.argmax(errors <= errors.min() * (1 + 2 / len(results))))]

@@ -25,7 +25,9 @@ def console(stderr: bool = False) -> Console:
 def progress_bar() -> Iterator[Callback]:
     screen = console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal, refresh_per_second=4) as bar:
+    with Progress(
+        *columns, console=screen, transient=True, disable=not screen.is_terminal, refresh_per_second=4
+    ) as bar:
         task = bar.add_task("preparing", total=None)
 
         def update(stage: str, done: int, total: int) -> None:

@@ -56,6 +56,8 @@ class ProcessData:
     """Set where the target is itself a grade: each result is then an index into these names."""
     causes: Rows | None = None
     """For each row, the index of the tag that truly causes poor operation, or -1. Only simulators know it."""
+    superseded: Results | None = None
+    """Results that a retest replaced. They are neither fitted nor scored, but a plant would have fed them back."""
     simulated: bool = False
     notes: tuple[str, ...] = ()
     """What was dropped, retyped or marked while reading, each with its count."""

@@ -60,9 +60,7 @@ def fetch(names: Sequence[str], source: Path | None = None) -> list[Path]:
         if found := _find(file, folders):
             _copy(found, home / file)
         elif source:
-            raise UserError(
-                f"{source} has no {file}. Put it there, or name only the data sets that it holds."
-            )
+            raise UserError(f"{source} has no {file}. Put it there, or name only the data sets that it holds.")
         else:
             _download(file, home)
     return [home / file for file in files]

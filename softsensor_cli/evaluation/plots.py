@@ -111,9 +111,17 @@ def curves(evaluation: Evaluation) -> Figure:
     # A recipe's own rounds come first, then the stages that validated, then pre-training.
     ranked = sorted(stages, key=lambda stage: ("train_loss" in stages[stage], -len(stages[stage])))[:MOST_CURVES]
     figure = new_figure(2.8, width=max(5.0, 2.5 * len(ranked)))
-    for axes, stage in zip(figure.subplots(1, len(ranked), squeeze=False)[0], sorted(ranked, key=list(stages).index), strict=True):
+    for axes, stage in zip(
+        figure.subplots(1, len(ranked), squeeze=False)[0], sorted(ranked, key=list(stages).index), strict=True
+    ):
         for (kind, curve), colour in zip(stages[stage].items(), (BLUE, ORANGE, INK), strict=False):
-            axes.plot(range(1, len(curve) + 1), curve, ".-" if len(curve) < 15 else "-", color=colour, label=kind.replace("_", " "))
+            axes.plot(
+                range(1, len(curve) + 1),
+                curve,
+                ".-" if len(curve) < 15 else "-",
+                color=colour,
+                label=kind.replace("_", " "),
+            )
         axes.set(title=short(stage), xlabel="epoch" if "train_loss" in stages[stage] else "round")
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
         axes.locator_params(axis="y", nbins=4)
@@ -156,7 +164,14 @@ def probabilities(evaluation: Evaluation) -> Figure:
     colours = [f"C{grade}" for grade in grading.of(results.value)]
     axes.scatter(_axis(evaluation, shown, results.row, axes), np.full(len(results), 1.05), 30, colours, marker="|")
     axes.set(title=f"Grade probabilities, {period}; true grades on top", ylim=(0, 1.1), xmargin=0)
-    axes.legend(areas, [short(name, 14) for name in grading.names], ncols=4, loc="lower right", bbox_to_anchor=(1, 0.98), borderpad=0)
+    axes.legend(
+        areas,
+        [short(name, 14) for name in grading.names],
+        ncols=4,
+        loc="lower right",
+        bbox_to_anchor=(1, 0.98),
+        borderpad=0,
+    )
     return figure
 
 
@@ -173,7 +188,9 @@ def contributions(evaluation: Evaluation) -> Figure:
     _tag_bars(bars, [tags[tag] for tag in top], means[top])
     bars.set(title="Mean share", xlabel="rows below optimal")
     edges = (0, len(shown), len(top) - 0.5, -0.5)
-    image = heat.imshow(shares[:, top].T, "Oranges", aspect="auto", vmin=0, vmax=1, extent=edges, interpolation="nearest")
+    image = heat.imshow(
+        shares[:, top].T, "Oranges", aspect="auto", vmin=0, vmax=1, extent=edges, interpolation="nearest"
+    )
     heat.set(title="Each tag's contribution, where the grade is below optimal", xlabel="rows of the period", yticks=[])
     figure.colorbar(image, ax=heat)
     return figure

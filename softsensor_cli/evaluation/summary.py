@@ -61,7 +61,9 @@ def summarise(evaluation: Evaluation) -> Summary:
     if "test/coverage" in metrics:
         notes.append(f"the 90% interval covers {metrics['test/coverage']:.0%} of the test results")
     if "members/rmse_mean" in metrics:
-        notes.append(f"single members, open loop: RMSE {metrics['members/rmse_mean']:.4g} ± {metrics['members/rmse_std']:.2g}")
+        notes.append(
+            f"single members, open loop: RMSE {metrics['members/rmse_mean']:.4g} ± {metrics['members/rmse_std']:.2g}"
+        )
     if "test/cause_accuracy" in metrics:
         notes.append(f"the true cause is named in {metrics['test/cause_accuracy']:.1%} of the rows below optimal")
     if rejected := int(metrics["results/rejected"]):

@@ -77,7 +77,9 @@ class ContinuousMachine(Machine):
 
 
 class BeliefNetwork(Pretrained):
-    def __init__(self, tags: int, window: int, lags: int, widths: Widths, continuous: bool, sigma: Weight = 0.2) -> None:
+    def __init__(
+        self, tags: int, window: int, lags: int, widths: Widths, continuous: bool, sigma: Weight = 0.2
+    ) -> None:
         super().__init__()
         machine = partial(ContinuousMachine, sigma=sigma) if continuous else Machine
         self.machines = nn.ModuleList(machine(*sizes) for sizes in pairwise([tags * window, *widths]))

@@ -25,9 +25,7 @@ def balanced_cut(weights: Floats) -> Mask:
     graph /= graph.max() or 1
     rng = np.random.default_rng(0)
     starts = [*_metis(graph), *(rng.permutation(len(graph)) % 2 == 0 for _ in range(RESTARTS))]
-    side = min(
-        (_refine(graph, _balance(graph, start)) for start in starts), key=lambda s: cut_weight(graph, s)
-    )
+    side = min((_refine(graph, _balance(graph, start)) for start in starts), key=lambda s: cut_weight(graph, s))
     return side[:tags] == side[0]
 
 

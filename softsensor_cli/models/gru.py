@@ -17,10 +17,16 @@ class _Recurrence(torch.autograd.Function):
     def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         steps, rows, width = len(inputs), inputs.shape[1], weight.shape[1]
         states = inputs.new_zeros(steps + 1, rows, width)
-        hidden, gates, new = torch.empty_like(inputs), inputs[..., : 2 * width].clone(), inputs[..., 2 * width :].clone()
+        hidden, gates, new = (
+            torch.empty_like(inputs),
+            inputs[..., : 2 * width].clone(),
+            inputs[..., 2 * width :].clone(),
+        )
         weight_t, state = weight.T, states.unbind()
         parts = (hidden, *hidden.split(2 * width, -1), gates, *gates.chunk(2, -1), new)
-        for step, (h, h_gates, h_new, gate, reset, update, candidate) in enumerate(zip(*map(torch.unbind, parts), strict=True)):
+        for step, (h, h_gates, h_new, gate, reset, update, candidate) in enumerate(
+            zip(*map(torch.unbind, parts), strict=True)
+        ):
             torch.addmm(bias, state[step], weight_t, out=h)
             gate.add_(h_gates).sigmoid_()
             candidate.addcmul_(reset, h_new).tanh_()
@@ -35,9 +41,13 @@ class _Recurrence(torch.autograd.Function):
         # A state's derivatives by the step's terms need no recurrence, so all steps get them at once.
         by_new = (1 - update) * (1 - new * new)
         by_h_new = by_new * reset
-        factors = torch.stack([by_h_new * h_new * (1 - reset), (states[:-1] - new) * update * (1 - update), by_h_new], 2)
+        factors = torch.stack(
+            [by_h_new * h_new * (1 - reset), (states[:-1] - new) * update * (1 - update), by_h_new], 2
+        )
         total = outputs.clone(memory_format=torch.contiguous_format)
-        totals, spread, terms, flat, kept = map(torch.unbind, (total, total.unsqueeze(2), factors, factors.flatten(2), update))
+        totals, spread, terms, flat, kept = map(
+            torch.unbind, (total, total.unsqueeze(2), factors, factors.flatten(2), update)
+        )
         for step in reversed(range(len(total))):
             terms[step].mul_(spread[step])
             if step:

@@ -58,7 +58,9 @@ class SupportVectors(Tabular):
         def error(setting: tuple[float, float]) -> float:
             kernel, total = np.exp(-setting[0] * distances), 0.0
             for kept, held in blocks(len(y), 4):
-                fitted = SVR(kernel="precomputed", C=setting[1], epsilon=self.epsilon).fit(kernel[kept][:, kept], y[kept])
+                fitted = SVR(kernel="precomputed", C=setting[1], epsilon=self.epsilon).fit(
+                    kernel[kept][:, kept], y[kept]
+                )
                 total += np.sum((fitted.predict(kernel[held][:, kept]) - y[held]) ** 2)
             return total
 

@@ -55,7 +55,9 @@ class Tabular(Method):
 
         current = self.solve(x, y)
         pairs = zip(candidates, current.apply(candidates), strict=True)
-        return error(current) - np.array([error(self.solve(np.vstack([x, row]), np.append(y, label))) for row, label in pairs])
+        return error(current) - np.array(
+            [error(self.solve(np.vstack([x, row]), np.append(y, label))) for row, label in pairs]
+        )
 
     def table(self, task: Task) -> tuple[Floats, Floats]:
         most = min(self.most_results(), max(MAX_TABLE_VALUES // task.frame.width, 500))

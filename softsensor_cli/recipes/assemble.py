@@ -71,7 +71,12 @@ def wire(predictor: Predictor, task: Task, kind: FeedbackKind, gain: float) -> F
 
 
 def train_sensor(
-    study: Study, model: Blueprint, recipe: Recipe, settings: Settings, context: Context, needs_lags: bool = False
+    study: Study,
+    model: Blueprint,
+    recipe: Recipe,
+    settings: Settings,
+    context: Context,
+    needs_lags: bool = False,
 ) -> Trained:
     options, task = settings.feedback, study.task
     kind = feedback_in_force(options, study)

@@ -64,7 +64,9 @@ class Cascade(Recipe):
         optimal = task.train[task.grades(task.train) == task.optimal]
         seen = task.frame.values[optimal.row]
         centre, spread = seen.mean(axis=0), np.maximum(seen.std(axis=0), LEAST_SPREAD)
-        task = replace(task, train=optimal, train_rows=optimal.row).with_frame(values=(task.frame.values - centre) / spread)
+        task = replace(task, train=optimal, train_rows=optimal.row).with_frame(
+            values=(task.frame.values - centre) / spread
+        )
         members = range(context.members)
         network = build_members(model, task.seed, members)
         assert isinstance(network, SparseAutoencoder)

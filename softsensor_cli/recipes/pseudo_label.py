@@ -53,10 +53,14 @@ class PseudoLabel(Recipe):
             """Round 0 has no pseudo-labels, so that the recipe can find that they do not help."""
             if number == 0:
                 return task
-            return replace(task, train=joined(task.train, pseudo_labels(task, plan[number], self.neighbours, self.sigma)))
+            return replace(
+                task, train=joined(task.train, pseudo_labels(task, plan[number], self.neighbours, self.sigma))
+            )
 
         for number, spacing in enumerate(plan):
-            fit = Supervised().fit(model.given(spacing=spacing), labelled(task, number), context.within(f"round_{number}"))
+            fit = Supervised().fit(
+                model.given(spacing=spacing), labelled(task, number), context.within(f"round_{number}")
+            )
             fits.append(fit)
             errors.append(float(np.sqrt(np.mean((fit.predictor.over(task.frame, task.val.row) - task.val.value) ** 2))))
             if number and abs(errors[-1] - errors[-2]) < self.delta:

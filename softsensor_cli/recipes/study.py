@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from softsensor_cli.data.labels import typing_errors, visible, with_arrivals
 from softsensor_cli.data.process import Floats, ProcessData, Results, Rows
 from softsensor_cli.data.split import TEST, TRAIN, VAL, assign_parts
-from softsensor_cli.data.survey import frozen_limits, suggest_window
+from softsensor_cli.data.survey import frozen_limit, suggest_window
 from softsensor_cli.data.task import Task
 from softsensor_cli.data.windows import Frame, batch_rows, first_rows
 from softsensor_cli.errors import UserError, listed
@@ -73,8 +73,8 @@ def prepare(data: ProcessData, settings: Settings, data_window: int | None) -> S
         fitting = fitting[~gaps]
 
     stop = int(np.flatnonzero(parts != TEST)[-1]) + 1
-    timing = _timing(data, stop, settings.labels.delay)
-    data_window = data_window or suggest_window(data, fitting, stop)
+    timing = _timing(data, stop, _usual_delay(fitting) if settings.labels.delay is None else settings.labels.delay)
+    data_window = data_window or suggest_window(data, fitting)
     window = settings.window or max(data_window, settings.min_window)
     clock = timing.clock(data.seconds, 0, len(data))
     frame = Frame(values, first_rows(data.starts, len(data)), clock, window, np.empty((len(data), 0), np.float32))
@@ -94,7 +94,20 @@ def prepare(data: ProcessData, settings: Settings, data_window: int | None) -> S
         optimal=grading.optimal,
         numeric=grading.numeric,
     )
-    return Study(data, parts, shown, scored, implausible, monitor, scaling, timing, grading, task, data_window, tuple(notes))
+    return Study(
+        data,
+        parts,
+        shown,
+        scored,
+        implausible,
+        monitor,
+        scaling,
+        timing,
+        grading,
+        task,
+        data_window,
+        tuple(notes),
+    )
 
 
 def _known_before_test(results: Results, parts: NDArray[np.int8]) -> Results:
@@ -138,7 +151,7 @@ def _learn_ranges(data: ProcessData, rows: Rows, fitting: Results, settings: Set
     frozen = np.zeros(len(data.tags), dtype=np.int64)
     for tag in range(len(data.tags)):
         column = data.values[rows, tag]
-        frozen[tag] = frozen_limits(column[:, None])[0]
+        frozen[tag] = frozen_limit(column)
         if len(present := column[np.isfinite(column)]):
             figures[:, tag] = np.median(present), present.min(), present.max(), present.mean(), present.std()
     usual, low, high, mean, deviation = figures
@@ -163,6 +176,10 @@ def _scaled_values(data: ProcessData, monitor: Monitor, scaling: Scaling) -> tup
         filled, age = monitor.fill(state, data.values[rows])
         values[rows], complete[rows] = scaling.tags(filled), (age <= monitor.hold).all(axis=1)
     return values, complete
+
+
+def _usual_delay(results: Results) -> int | None:
+    return None if results.known is None else int(np.quantile(results.known - results.row, 0.9, method="higher"))
 
 
 def _timing(data: ProcessData, stop: int, delay: int | str | None) -> Timing:

@@ -13,11 +13,13 @@ from softsensor_cli.paths import shipped
 GROUPS = ("data", "model", "recipe", "feedback", "experiment", "sweep")
 TEXT_KEYS = {
     *("data.path", "data.target", "data.encoding", "data.timezone", "data.decimal", "data.sheet"),
-    *("data.lab.path", "data.lab.sampled", "data.lab.reported", "grades.optimal"),
+    *("data.lab.path", "data.lab.sheet", "grades.optimal"),
     *("output_dir", "tracking.uri", "tracking.experiment"),
 }
+TIME_KEYS = {"data.time", "data.lab.sampled", "data.lab.reported"}
 COLLECTION_KEYS = {
-    *("data.time", "data.inputs", "data.exclude", "data.missing", "data.drop_periods", "data.valid_range"),
+    *TIME_KEYS,
+    *("data.inputs", "data.exclude", "data.missing", "data.drop_periods", "data.valid_range"),
     "grades.names",
 }
 
@@ -55,7 +57,7 @@ def _protected(override: str, multirun: bool) -> str:
             return f"{key}={_collection(yaml.load(spaced, yaml.BaseLoader))}"
         except yaml.YAMLError:
             raise UserError(f"{override} is not a list like [a, b]. Put names with commas in quotes.") from None
-    if name in COLLECTION_KEYS - {"data.time"}:
+    if name in COLLECTION_KEYS - TIME_KEYS:
         return f"{key}=[{quoted(value)}]"
     return f"{key}={','.join(map(quoted, value.split(',') if multirun and name.startswith('data.') else [value]))}"
 

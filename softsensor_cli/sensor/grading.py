@@ -42,7 +42,10 @@ class Grading(Stored):
             )
         if options.optimal is not None and options.optimal not in names:
             raise UserError(f"grades.optimal={options.optimal} is no grade. Set it to one of: {listed(names)}.")
-        optimal = 0 if options.optimal is None else names.index(options.optimal)
+        best = names[0] if options.optimal is None else options.optimal
+        if set(names) == set(data.grade_names):  # the data's own names keep their meaning, in whatever order
+            names = data.grade_names
+        optimal = names.index(best)
         return cls(limits, names, optimal, np.array(options.smoothing), not data.grade_names)
 
     def of(self, values: Floats) -> Rows:

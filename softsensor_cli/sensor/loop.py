@@ -57,9 +57,7 @@ class Loop:
         """A record for each row, with the columns ESTIMATE, HALF_WIDTH, CLOCK and from DIGEST on."""
         return self.feed(state, self.feedback.digest(state["feedback"], windows, clock), windows, clock, arrivals)
 
-    def feed(
-        self, state: State, digest: Floats, windows: Floats, clock: Floats, arrivals: Sequence[Arrival]
-    ) -> Floats:
+    def feed(self, state: State, digest: Floats, windows: Floats, clock: Floats, arrivals: Sequence[Arrival]) -> Floats:
         """`advance` for rows that are already digested."""
         first, count = state["row"], len(digest)
         records = np.empty((count, DIGEST + digest.shape[1]))

@@ -11,6 +11,7 @@ import pandas as pd
 
 from softsensor_cli.data.labels import with_arrivals
 from softsensor_cli.data.process import Floats, ProcessData, Results
+from softsensor_cli.data.task import joined
 from softsensor_cli.data.windows import batch_rows
 from softsensor_cli.errors import UserError
 from softsensor_cli.models.contract import Feedback, Predictor, Stored
@@ -99,6 +100,8 @@ class SoftSensor(Stored):
 
     def replay(self, data: ProcessData, results: Results) -> pd.DataFrame:
         """Run from a fresh start over `data`. `attrs["results"]` counts those used, rejected and too late."""
+        if data.superseded and data.superseded.known is not None:
+            results = joined(data.superseded[np.isin(data.superseded.row, results.row)], results)
         stream, arrivals, parts = Stream(self), Arrivals(results), []
         starts = np.zeros(len(data), dtype=bool)
         starts[data.starts] = True

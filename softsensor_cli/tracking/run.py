@@ -66,7 +66,9 @@ class TrackedRun:
         return reaching(self.store.uri, f"The run is not fully logged, but the fitted sensor is kept in {self.kept}.")
 
     def describe(self, parameters: dict[str, Any], folder: Path) -> None:
-        versions = {f"version.{name}": version(name) for name in PACKAGES} | {"version.python": platform.python_version()}
+        versions = {f"version.{name}": version(name) for name in PACKAGES} | {
+            "version.python": platform.python_version()
+        }
         with self._reaching():
             self.store.client.log_batch(
                 self.id,

@@ -103,9 +103,7 @@ def _heat_balances(run: Operation, solids: Floats, entered: Floats) -> Floats:
     for row in range(len(solids)):
         calcined = 1 / (1 + np.exp((820 - calciner_c) / 25))
         states[0, row], states[1, row], states[2, row], states[3, row] = calciner_c, zone_c, air_c, calcined
-        states[4, row] = coal = run.calciner_coal[row] + CALCINER_GAIN * (
-            run.calciner_set_c[row] - calciner_c
-        )
+        states[4, row] = coal = run.calciner_coal[row] + CALCINER_GAIN * (run.calciner_set_c[row] - calciner_c)
         fed, air = CLINKER_YIELD * run.meal[row], GAS_CP * run.air[row]
         kiln_gas = KILN_AIR_SHARE * air * INLET_SHARE * zone_c
         exhaust = (air + GAS_CP * (run.meal[row] - fed)) * EXHAUST_SHARE * calciner_c

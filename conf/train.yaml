@@ -4,7 +4,7 @@ defaults:
   - data: debutanizer_sim
   - recipe: supervised
   - feedback: bias
-  - model: ssddfnn
+  - model: auto
   - experiment: null
   - sweep: null
 
@@ -56,6 +56,8 @@ rerun: false        # true: neither skip a sweep's finished jobs nor resume stop
 tracking:
   uri: null         # another MLflow store; MLFLOW_TRACKING_URI works too
   experiment: softsensor
+
+search: []          # the model's search space for sweep=optuna, as Hydra sweeps
 
 # What the model declares that it works with.
 supports:

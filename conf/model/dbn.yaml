@@ -17,3 +17,7 @@ train:
   epoch_steps: 20
 supports:
   recipe: [layerwise, supervised, pseudo_label]
+search:
+  - train.learning_rate=tag(log,interval(2e-4,5e-3))
+  - train.weight_decay=tag(log,interval(1e-3,2))
+  - recipe.pretrain_epochs=0,5,20

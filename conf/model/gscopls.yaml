@@ -8,3 +8,6 @@ defaults:
 window: 1
 supports:
   recipe: [cotrain]
+search:
+  - model.components=range(1,8)
+  - recipe.rounds=0,10,50,100

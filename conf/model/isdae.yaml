@@ -18,3 +18,7 @@ train:
 supports:
   recipe: [cascade]
   feedback: [none, bias]
+search:
+  - model.alpha=tag(log,interval(0.1,10))
+  - model.gamma=tag(log,interval(0.1,10))
+  - model.masking=interval(0,0.3)

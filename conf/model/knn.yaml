@@ -6,3 +6,5 @@ model:
   algorithm: brute
 supports:
   recipe: [supervised, pseudo_label, cotrain]
+search:
+  - model.n_neighbors=range(1,6)

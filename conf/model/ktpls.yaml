@@ -8,3 +8,5 @@ model:
 supports:
   recipe: [supervised]
   feedback: [none, bias]
+search:
+  - model.max_components=range(2,21)

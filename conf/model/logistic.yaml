@@ -8,3 +8,5 @@ model:
 supports:
   recipe: [supervised]
   feedback: [none, bias]
+search:
+  - model.C=tag(log,interval(0.01,1000))

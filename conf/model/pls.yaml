@@ -7,3 +7,5 @@ model:
   folds: 10
 supports:
   recipe: [supervised, pseudo_label, cotrain]
+search:
+  - model.components=range(1,16)

@@ -6,3 +6,7 @@ defaults:
 
 model:
   gamma: 0.0
+search:
+  - model.beta=tag(log,interval(0.01,1))
+  - model.masking=interval(0,0.3)
+  - train.learning_rate=tag(log,interval(3e-4,2e-2))

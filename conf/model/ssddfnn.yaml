@@ -23,3 +23,8 @@ train:
   weight_decay: 0.5
 supports:
   recipe: [layerwise, supervised, pseudo_label]
+search:
+  - train.learning_rate=tag(log,interval(3e-4,2e-2))
+  - train.weight_decay=tag(log,interval(1e-3,2))
+  - model.widths=[16,8],[32,16,8],[64,32,16]
+  - model.reconstruction_weight=tag(log,interval(0.01,1))

@@ -16,3 +16,7 @@ train:
   learning_rate: 0.001
   patience: 50
   epoch_steps: 10
+search:
+  - train.learning_rate=tag(log,interval(2e-4,5e-3))
+  - model.dense=32,64,128
+  - model.dropout=interval(0,0.6)

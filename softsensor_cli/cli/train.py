@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FOLDER_FLAGS = ("--config-dir", "-cd", "--config-path", "-cp")
 VALUE_FLAGS = (*FOLDER_FLAGS, "--config-name", "-cn", "--cfg", "-c", "--package", "-p", "--info", "-i")
-# A run keeps its own folder and config, so Hydra writes and logs nothing. These are overrides, not part of
+# Runs and sweeps keep their own folders, so Hydra writes and logs nothing. These are overrides, not part of
 # train.yaml, so that they also hold when a run's config.yaml is run again.
 QUIET_HYDRA = (
     "hydra.run.dir=.",
@@ -25,6 +25,7 @@ QUIET_HYDRA = (
     "hydra.job.chdir=false",
     "hydra/job_logging=none",
     "hydra/hydra_logging=none",
+    "hydra/sweeper=tracked",
 )
 
 

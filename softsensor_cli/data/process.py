@@ -74,6 +74,10 @@ class ProcessData:
             return None
         return float(np.median(np.diff(self.seconds)))
 
+    def place(self, row: int) -> str:
+        """Where a user finds a row."""
+        return f"row {row}" if self.times is None else str(self.times[row])
+
     def checksum(self) -> str:
         """SHA-256 of everything that a run's numbers depend on."""
         digest = hashlib.sha256(repr((self.tags, self.target, self.grade_names)).encode())

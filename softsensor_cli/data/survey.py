@@ -9,6 +9,7 @@ from softsensor_cli.data.task import spread_over
 from softsensor_cli.data.windows import first_rows
 
 LONGEST_DELAY = 160
+MOST_JOINT = 6
 MOST_CHANGES = 1500
 SHORTEST_STRIDE = 10
 """Rows over which a change is taken, so that it is more than the analyser's noise."""
@@ -19,6 +20,13 @@ def run_lengths(column: Floats) -> Rows:
     """The length of each run of identical values, with missing ones skipped."""
     present = column[np.isfinite(column)]
     return np.diff(np.flatnonzero(np.diff(present, prepend=np.nan) != 0), append=len(present))
+
+
+def longest_pause(column: Floats) -> tuple[int, int]:
+    """The length of the longest run of identical values, and its first row."""
+    if not len(runs := run_lengths(column)):
+        return 0, 0
+    return int(runs.max()), int(np.flatnonzero(np.isfinite(column))[runs[: runs.argmax()].sum()])
 
 
 def frozen_limit(column: Floats) -> int:
@@ -57,10 +65,26 @@ class Changes:
         return cls(delays, np.stack(tags), _unit(results.value[later] - results.value[earlier[later]]))
 
     def leads(self) -> tuple[Rows, Floats]:
-        """For each tag, the delay in rows at which it is most correlated with the target, and that correlation."""
-        correlations = self.tags @ self.target
+        """For each tag, its delay in rows, and its correlation with the target at that delay.
+
+        The peak of a slow tag's correlation is flat, and other tags push it about. So the few strongest
+        tags take turns to find their delay with the others' effect taken out.
+        """
+        correlations, tags = self.tags @ self.target, np.arange(len(self.tags))
         best = np.abs(correlations).argmax(axis=1)
-        return self.delays[best], correlations[np.arange(len(best)), best]
+        peaks = np.abs(correlations[tags, best])
+        strong = [tag for tag in np.argsort(-peaks)[:MOST_JOINT] if peaks[tag] > self.chance]
+        for tag in strong * 3 * (len(strong) > 1):
+            others = np.linalg.qr(np.stack([self.tags[other, best[other]] for other in strong if other != tag]).T)[0]
+            own = self.tags[tag] - self.tags[tag] @ others @ others.T
+            partial = np.abs(_unit(own) @ self.target)
+            best[tag] = (partial * (np.abs(correlations[tag]) > 0.8 * peaks[tag])).argmax()
+        return self.delays[best], correlations[tags, best]
+
+    @property
+    def chance(self) -> float:
+        """A correlation that an unrelated tag seldom reaches at any delay."""
+        return min(1.0, 3.5 / np.sqrt(max(len(self.target), 1)))
 
     def needed_delays(self, most: int = 12) -> list[int]:
         """The delays of the inputs that forward selection adds while each explains more than chance would."""

@@ -1,6 +1,6 @@
 """The scaled timeline from which windows are gathered, a batch at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -57,6 +57,10 @@ class Frame:
     def batches(self, rows: Rows) -> Iterator[Rows]:
         size = batch_rows(self.window, self.values.shape[1])
         return (rows[start : start + size] for start in range(0, len(rows), size))
+
+    def mapped(self, rows: Rows, function: Callable[[Floats], Floats]) -> Floats:
+        """A function of the rows' windows, which are never all held at once."""
+        return np.concatenate([function(self.windows(batch)) for batch in self.batches(rows)])
 
     @property
     def width(self) -> int:

@@ -4,11 +4,20 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
-from softsensor_cli.data.process import Floats, Rows
+from softsensor_cli.data.process import Floats, Results, Rows
 from softsensor_cli.sensor.grading import Grading
 
 Metrics = dict[str, float]
+NAMES = {"rmse": "RMSE", "mae": "MAE", "mape": "MAPE %", "r2": "R²", "f1": "F1"}
+BASELINES = {
+    "linear": "ridge on the window",
+    "last_lab": "last lab result",
+    "mean": "training mean",
+    "last_grade": "last known grade",
+    "commonest_grade": "commonest grade",
+}
 
 
 def under(prefix: str, metrics: Metrics) -> Metrics:
@@ -55,3 +64,22 @@ def interval_scores(measured: Floats, lower: Floats, upper: Floats) -> Metrics:
         "coverage": float(np.mean((lower <= measured) & (measured <= upper))),
         "interval_width": float(np.mean(upper - lower)),
     }
+
+
+def given_grades(table: pd.DataFrame, rows: Rows, grading: Grading) -> Rows:
+    return pd.Index(grading.names).get_indexer(table["grade"].iloc[rows])
+
+
+def graded_scores(table: pd.DataFrame, results: Results, grading: Grading) -> Metrics:
+    return grade_scores(grading.of(results.value), given_grades(table, results.row, grading), grading.names)
+
+
+def sensor_scores(table: pd.DataFrame, results: Results, grading: Grading) -> Metrics:
+    """How a sensor's output did on some results."""
+    metrics: Metrics = {}
+    if grading.numeric:
+        estimate, lower, upper = table[["estimate", "lower", "upper"]].to_numpy()[results.row].T
+        metrics = estimate_scores(results.value, estimate, grading) | interval_scores(results.value, lower, upper)
+    graded = graded_scores(table, results, grading)
+    classifier = f"probability:{grading.names[0]}" in table
+    return metrics | (graded if classifier else {"f1": graded["f1"]}) | {"results": float(len(results))}

@@ -12,8 +12,8 @@ from softsensor_cli.data.split import TEST, VAL
 from softsensor_cli.data.task import spread_over
 from softsensor_cli.evaluation.figures import BLUE, GREY, INK, ORANGE, new_figure, short
 from softsensor_cli.evaluation.influence import Influence
-from softsensor_cli.evaluation.metrics import confusion
-from softsensor_cli.evaluation.scores import Evaluation, given_grades
+from softsensor_cli.evaluation.metrics import confusion, given_grades
+from softsensor_cli.evaluation.scores import Evaluation
 
 MOST_POINTS = 3000
 MOST_TAGS = 20
@@ -68,7 +68,7 @@ def errors(evaluation: Evaluation) -> Figure:
     estimates = table["estimate"].to_numpy()
     some = spread_over(len(results), MOST_POINTS)
     parity.plot(results.value[some], estimates[some], ".", color=BLUE, ms=4, alpha=0.5)
-    parity.axline((float(results.value[0]),) * 2, slope=1, color=GREY, lw=1)  # type: ignore[arg-type]
+    parity.axline((float(results.value[0]),) * 2, slope=1, color=GREY, lw=1)
     parity.set(title="Estimate against measured", xlabel="measured", ylabel="estimate")
     rivals = {"ridge": "linear", "last lab": "last_lab", "mean": "mean"} if len(evaluation.study.scored) else {}
     series = {"sensor": estimates} | ({"open loop": table["open_loop"].to_numpy()} if "open_loop" in table else {})

@@ -6,10 +6,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from softsensor_cli.data.process import Floats, Results, Rows
+from softsensor_cli.data.process import Floats
 from softsensor_cli.data.split import PART_NAMES
 from softsensor_cli.evaluation.baselines import baselines
-from softsensor_cli.evaluation.metrics import Metrics, estimate_scores, grade_scores, interval_scores, under
+from softsensor_cli.evaluation.metrics import (
+    Metrics,
+    estimate_scores,
+    grade_scores,
+    graded_scores,
+    sensor_scores,
+    under,
+)
 from softsensor_cli.models.contract import Grader
 from softsensor_cli.recipes.assemble import Trained
 from softsensor_cli.recipes.study import Study
@@ -39,10 +46,6 @@ class Evaluation:
         return isinstance(self.trained.sensor.predictor, Grader)
 
 
-def given_grades(table: pd.DataFrame, rows: Rows, grading: Grading) -> Rows:
-    return pd.Index(grading.names).get_indexer(table["grade"].iloc[rows])
-
-
 def evaluate(study: Study, trained: Trained, settings: Settings, journal: Journal, title: str) -> Evaluation:
     data, sensor = study.data, trained.sensor
     began = time.perf_counter()
@@ -56,7 +59,7 @@ def evaluate(study: Study, trained: Trained, settings: Settings, journal: Journa
         metrics |= under("val", estimate_scores(val.value, estimates, sensor.grading))
     if isinstance(trained.held_out, Grader):
         held_out = replace(sensor, predictor=trained.held_out, feedback=OpenLoop(trained.held_out))
-        metrics |= under("val", _graded(held_out.replay(data, val[:0]), val, sensor.grading))
+        metrics |= under("val", graded_scores(held_out.replay(data, val[:0]), val, sensor.grading))
     if settings.split.by_segment and sensor.grading.numeric and 1 < len(data.starts) <= MOST_SCORED_SEGMENTS:
         metrics |= _by_segment(study, table)
     baseline_metrics, baseline_estimates = baselines(study, settings, sensor.feedback_kind != "none")
@@ -74,21 +77,6 @@ def _named(grades: Floats, grading: Grading) -> pd.Categorical:
     return pd.Categorical.from_codes(np.nan_to_num(grades, nan=-1).astype(int), list(grading.names))
 
 
-def _graded(table: pd.DataFrame, results: Results, grading: Grading) -> Metrics:
-    return grade_scores(grading.of(results.value), given_grades(table, results.row, grading), grading.names)
-
-
-def sensor_scores(table: pd.DataFrame, results: Results, grading: Grading) -> Metrics:
-    """How a sensor's output did on some results."""
-    metrics: Metrics = {}
-    if grading.numeric:
-        estimate, lower, upper = table[["estimate", "lower", "upper"]].to_numpy()[results.row].T
-        metrics = estimate_scores(results.value, estimate, grading) | interval_scores(results.value, lower, upper)
-    graded = _graded(table, results, grading)
-    classifier = f"probability:{grading.names[0]}" in table
-    return metrics | (graded if classifier else {"f1": graded["f1"]}) | {"results": float(len(results))}
-
-
 def _test_scores(study: Study, trained: Trained, table: pd.DataFrame) -> Metrics:
     scored, grading, predictor, frame = study.scored, study.grading, trained.sensor.predictor, trained.task.frame
     metrics = under("test", sensor_scores(table, scored, grading))
@@ -98,7 +86,7 @@ def _test_scores(study: Study, trained: Trained, table: pd.DataFrame) -> Metrics
     if grading.numeric and len(predictor.member_estimates(frame.windows(first), frame.lags[first])) > 1:
         metrics |= _member_scores(study, trained)
     if isinstance(predictor, Grader):
-        single = np.concatenate([predictor.probabilities(frame.windows(rows)) for rows in frame.batches(scored.row)])
+        single = frame.mapped(scored.row, predictor.probabilities)
         metrics |= under("no_window", grade_scores(grading.of(scored.value), single.argmax(axis=1), grading.names))
     if "cause" in table and (causes := study.data.causes) is not None:
         rows = scored.row[(grading.of(scored.value) != grading.optimal) & (causes[scored.row] >= 0)]

@@ -2,16 +2,8 @@
 
 from dataclasses import dataclass
 
+from softsensor_cli.evaluation.metrics import BASELINES, NAMES
 from softsensor_cli.evaluation.scores import Evaluation
-
-REGRESSION = {"rmse": "RMSE", "mae": "MAE", "mape": "MAPE %", "r2": "R²", "f1": "F1"}
-BASELINES = {
-    "linear": "ridge on the window",
-    "last_lab": "last lab result",
-    "mean": "training mean",
-    "last_grade": "last known grade",
-    "commonest_grade": "commonest grade",
-}
 
 
 @dataclass(frozen=True)
@@ -52,7 +44,7 @@ def summarise(evaluation: Evaluation) -> Summary:
     study, sensor, metrics = evaluation.study, evaluation.trained.sensor, evaluation.metrics
     data, task = study.data, study.task
     period = "test" if len(study.scored) else "val"
-    keys = list(REGRESSION) if sensor.grading.numeric else ["f1"]
+    keys = list(NAMES) if sensor.grading.numeric else ["f1"]
     rows, unbeaten = _rows(evaluation, period, keys)
     score = f"{'test' if period == 'test' else 'validation'} {'F1' if evaluation.grades_first else 'RMSE'}"
     verdict = f"does not beat: {', '.join(unbeaten)}" if unbeaten else "beats every baseline"
@@ -81,7 +73,7 @@ def summarise(evaluation: Evaluation) -> Summary:
             f"{len(data):,} rows, {len(data.tags)} tags, window {sensor.window}; results: {len(task.train):,} train, "
             f"{len(task.val):,} validate, {len(study.scored):,} test"
         ),
-        columns=["test" if period == "test" else "validation", *(REGRESSION[key] for key in keys)],
+        columns=["test" if period == "test" else "validation", *(NAMES[key] for key in keys)],
         rows=rows,
         verdict=f"On {score} the sensor {verdict}.",
         beats_baselines=not unbeaten,

@@ -12,7 +12,7 @@ from softsensor_cli.data.task import Task
 from softsensor_cli.data.windows import Frame
 
 State = dict[str, Any]
-"""What changes while a sensor runs. Keys that start with "_" are caches, which are not saved."""
+"""What changes while a sensor runs. It holds only what a sensor folder can."""
 
 
 class Stored:
@@ -84,7 +84,7 @@ class Feedback(Stored, ABC):
         """(row, anything), with the open-loop estimate, or NaN, in column 0."""
 
     def estimate(self, state: State, digest: Floats, windows: Floats) -> Floats:
-        """Estimates for consecutive rows during which no result arrives."""
+        """Estimates for consecutive rows during which no result arrives. It may note things in `digest` for `observe`."""
         return digest[:, 0]
 
     def observe(self, state: State, digest: Floats, value: float, fitted: bool) -> None:

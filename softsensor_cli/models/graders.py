@@ -52,8 +52,8 @@ class Softmax(Grader):
 
 @dataclass(frozen=True)
 class Logistic(Method):
-    C: Positive
-    max_results: Count
+    C: Positive = 10.0
+    max_results: Count = 50_000
 
     def fit(self, task: Task) -> Softmax:
         from sklearn.linear_model import LogisticRegression
@@ -70,7 +70,8 @@ def kernel_pls(kernel: Floats, y: Floats, components: int) -> list[tuple[Floats,
     """Weights on the uncentred kernel and intercepts, for each number of components (Rosipal and Trejo 2001)."""
     means, level = kernel.mean(axis=0), y.mean(axis=0)
     centred = kernel - means - means[:, None] + means.mean()
-    residual, scores, duals, path = y - level, np.empty((len(y), 0)), np.empty((len(y), 0)), []
+    residual, scores, duals = y - level, np.empty((len(y), 0)), np.empty((len(y), 0))
+    path: list[tuple[Floats, Floats]] = []
     for _ in range(components):
         mapped = centred @ residual
         direction = np.linalg.eigh(residual.T @ mapped)[1][:, -1]
@@ -105,8 +106,8 @@ class NearestCentre(Grader):
 
 @dataclass(frozen=True)
 class KernelTotalPLS(Method):
-    max_components: Count
-    max_results: Count
+    max_components: Count = 20
+    max_results: Count = 2000
 
     def fit(self, task: Task) -> NearestCentre:
         x, index, grades = _examples(task, self.max_results)

@@ -60,6 +60,9 @@ class _Recurrence(torch.autograd.Function):
 class GRU(nn.GRU):
     """One layer from a zero state; maps (row, step, input) to (row, step, width)."""
 
+    weight_ih_l0: Tensor
+    bias_ih_l0: Tensor
+
     def __init__(self, inputs: int, width: int) -> None:
         super().__init__(inputs, width, batch_first=True)
 

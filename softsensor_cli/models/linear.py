@@ -8,6 +8,8 @@ import numpy as np
 
 from softsensor_cli.bounds import Count, Folds, Positive
 from softsensor_cli.data.process import Floats
+from softsensor_cli.data.task import Task
+from softsensor_cli.models.contract import Method
 from softsensor_cli.models.pls_scan import pls_path, scan
 from softsensor_cli.models.tabular import TablePredictor, Tabular, blocks
 
@@ -47,6 +49,13 @@ def _best_on_path(x: Floats, y: Floats, folds: int, path: Callable[[Floats, Floa
         coefficients, intercepts = path(x[kept], y[kept])
         errors = errors + ((x[held] @ coefficients.T + intercepts - y[held, None]) ** 2).sum(axis=0)
     return int(np.argmin(errors))
+
+
+class Mean(Method):
+    """Uses no tag. With bias feedback it is a moving average of the results."""
+
+    def fit(self, task: Task) -> Linear:
+        return Linear(np.zeros(task.frame.width), float(task.train.value.mean()))
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 A partition of sorted points is held as its edges: part i has the points from `edges[i]` up to `edges[i + 1]`.
 """
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-from numba import config, njit
+from numba import njit
 
 from softsensor_cli.data.process import Floats, Rows
+from softsensor_cli.models.threads import thread_count
 
 ALPHA, CLUMPS_A_COLUMN = 0.6, 15
 # Entropies are summed in fixed point, because the compiler vectorises a running maximum only over integers.
@@ -35,15 +35,9 @@ def mic_matrix(x: Floats, most_rows: int = 2000, seed: int = 0) -> Floats:
     k_log_k = np.rint(UNIT * k * np.log(np.maximum(k, 1))).astype(np.int64)
 
     scores = np.zeros((tags, tags))
-    with ThreadPoolExecutor(_threads()) as pool:
+    with ThreadPoolExecutor(thread_count()) as pool:
         list(pool.map(lambda tag: _score_tag(tag, order, ties, groups, k_log_k, scores[tag]), range(tags)))
     return np.clip(np.maximum(scores, scores.T), 0, 1)
-
-
-def _threads() -> int:
-    """Follow OMP_NUM_THREADS, through which launchers share the cores between their workers."""
-    limit = os.environ.get("OMP_NUM_THREADS", "")
-    return max(int(limit), 1) if limit.isdecimal() else getattr(config, "NUMBA_NUM_THREADS", 1)
 
 
 @njit(cache=True, nogil=True)

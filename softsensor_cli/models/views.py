@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from softsensor_cli.data.process import Floats, Rows
 from softsensor_cli.models.tabular import TablePredictor
 
@@ -15,4 +17,4 @@ class Views(TablePredictor):
 
     def apply(self, x: Floats) -> Floats:
         parts = zip(self.weights, self.predictors, self.columns, strict=True)
-        return sum(weight * predictor.apply(x[:, columns]) for weight, predictor, columns in parts) + self.intercept
+        return np.sum([weight * each.apply(x[:, columns]) for weight, each, columns in parts], axis=0) + self.intercept

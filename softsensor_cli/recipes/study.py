@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from softsensor_cli.data.labels import typing_errors, visible, with_arrivals
 from softsensor_cli.data.process import Floats, ProcessData, Results, Rows
 from softsensor_cli.data.split import TEST, TRAIN, VAL, assign_parts
-from softsensor_cli.data.survey import frozen_limit, suggest_window
+from softsensor_cli.data.survey import frozen_limit, longest_pause, suggest_window
 from softsensor_cli.data.task import Task
 from softsensor_cli.data.windows import Frame, batch_rows, first_rows
 from softsensor_cli.errors import UserError, listed
@@ -66,6 +66,7 @@ def prepare(data: ProcessData, settings: Settings, data_window: int | None) -> S
     _check_results(data, parts, fitting, scored)
 
     monitor, scaling = _learn_ranges(data, np.flatnonzero(parts != TEST), fitting, settings)
+    notes += _frozen_notes(data, monitor)
     values, complete = _scaled_values(data, monitor, scaling)
     gaps = ~complete[fitting.row] & (parts[fitting.row] == TRAIN)
     if 0 < gaps.sum() <= (parts[fitting.row] == TRAIN).sum() // 5:
@@ -123,8 +124,9 @@ def _without_typing_errors(data: ProcessData, results: Results, use: str, notes:
     wrong = typing_errors(results)
     if wrong.any():
         found = results[wrong]
-        places = [f"row {row}" for row in found.row] if data.times is None else data.times[found.row]
-        where = listed((f"{value:g} at {place}" for value, place in zip(found.value, places, strict=True)), 5)
+        where = listed(
+            (f"{value:g} at {data.place(row)}" for value, row in zip(found.value, found.row, strict=True)), 5
+        )
         notes.append(f"{len(found)} implausible results left out of {use} (labels.screen): {where}")
     return results[~wrong]
 
@@ -165,6 +167,24 @@ def _learn_ranges(data: ProcessData, rows: Rows, fitting: Results, settings: Set
         Monitor(data.tags, usual, low - margin, high + margin, frozen, settings.hold),
         Scaling(centre, np.where(span > 0, spread, np.inf), *target),
     )
+
+
+def _frozen_notes(data: ProcessData, monitor: Monitor) -> list[str]:
+    constant = [tag for tag, low, high in zip(data.tags, monitor.low, monitor.high, strict=True) if low == high]
+    pauses = (
+        (tag, *longest_pause(column), limit)
+        for tag, column, limit in zip(data.tags, data.values.T, monitor.frozen, strict=True)
+    )
+    frozen = [
+        f"{tag} for {length} rows from {data.place(row)}"
+        for tag, length, row, limit in pauses
+        if length >= limit and tag not in constant
+    ]
+    kinds = {
+        "are constant before the test period, and have no effect": constant,
+        "froze, which makes estimates uncertain": frozen,
+    }
+    return [f"{len(tags)} tags {what}: {listed(tags, 5)}" for what, tags in kinds.items() if tags]
 
 
 def _scaled_values(data: ProcessData, monitor: Monitor, scaling: Scaling) -> tuple[Floats, NDArray[np.bool_]]:

@@ -23,7 +23,7 @@ NAMED_GROUPS = ("data", "model", "recipe", "experiment")
 
 def flattened(config: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
     """Dotted keys. Mappings whose keys are users' text stay whole."""
-    flat = {}
+    flat: Config = {}
     for key, value in config.items():
         if isinstance(value, Mapping) and value and all(str(name).isidentifier() for name in value):
             flat |= flattened(value, f"{prefix}{key}.")

@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from softsensor_cli.errors import UserError
-from softsensor_cli.paths import replacing
+from softsensor_cli.paths import replacing, write_text
 from softsensor_cli.runner.overrides import literal
 from softsensor_cli.sensor.soft_sensor import SoftSensor
 
@@ -44,11 +44,6 @@ class _ConfigDumper(yaml.SafeDumper):
 
 
 _ConfigDumper.add_representer(str, _ConfigDumper.represent_str)
-
-
-def write_text(path: Path, text: str) -> None:
-    with replacing(path) as temporary:
-        temporary.write_text(text, encoding="utf-8")
 
 
 def write_config(folder: Path, config: dict[str, Any]) -> None:

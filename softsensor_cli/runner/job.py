@@ -64,6 +64,7 @@ def checked(node: Config, group: str) -> tuple[Any, dict[str, Any]]:
                 f"{node['_target_']} takes no {group}.{name}.{did_you_mean(name, parameters)} "
                 f"It takes: {listed(key for key in parameters if key not in OFFERED)}."
             )
+        value = _with_blueprints(value, f"{group}.{name}")
         if '"_target_"' in json.dumps(value, default=str):
             with explained():
                 value = instantiate({"value": value}, _convert_="all")["value"]
@@ -73,11 +74,19 @@ def checked(node: Config, group: str) -> tuple[Any, dict[str, Any]]:
     return target, arguments
 
 
-def blueprint(_model_: str, **arguments: Any) -> "Blueprint":
-    """A model inside another config, such as a candidate of `auto`."""
+def blueprint(node: Config, key: str) -> "Blueprint":
     from softsensor_cli.models.contract import Blueprint
 
-    return Blueprint(*checked({"_target_": _model_} | arguments, "model"))
+    return Blueprint(*checked(node, key))
+
+
+def _with_blueprints(value: Any, key: str) -> Any:
+    """A node with `_model_` is a model inside another, such as a candidate of `auto`: named, not yet built."""
+    if not isinstance(value, dict):
+        return value
+    if "_model_" in value:
+        return blueprint({"_target_" if name == "_model_" else name: item for name, item in value.items()}, key)
+    return {name: _with_blueprints(item, f"{key}.{name}") for name, item in value.items()}
 
 
 def digest(value: Any) -> str:
@@ -90,6 +99,22 @@ def code_version(*modules: str) -> str:
     files = {Path(file) for name in modules if (file := getattr(sys.modules.get(name), "__file__", None))}
     sources = sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files | set(PACKAGE.rglob("*.py")))
     return digest(sources)
+
+
+def typed_settings(config: Config) -> Settings:
+    return _validated(Settings, {field.name: config[field.name] for field in fields(Settings)}, "")
+
+
+def data_source(config: Config, table: Any = None, lab: Any = None) -> "tuple[Callable[[], ProcessData], int | None]":
+    """What loads the data, and the data set's window."""
+    source = copy.deepcopy(config["data"])
+    window = _validated(Window | None, source.pop("window", None), "data.window")
+    if table is not None:
+        source["path"] = table
+    if lab is not None:
+        source["lab"] = source.get("lab", {}) | {"path": lab}
+    loader, arguments = checked(source, "data")
+    return partial(loader, **arguments), window
 
 
 @dataclass(frozen=True)
@@ -105,24 +130,14 @@ class Job:
     def build(cls, config: Config, table: Any = None, lab: Any = None) -> "Job":
         """`table` and `lab` are DataFrames that stand in for the files of `data=file`."""
         config = _with_absolute_paths(config)
-        settings = _validated(Settings, {field.name: config[field.name] for field in fields(Settings)}, "")
-        source = copy.deepcopy(config["data"])
-        data_window = _validated(Window | None, source.pop("window", None), "data.window")
-        if table is not None:
-            source["path"] = table
-        if lab is not None:
-            source["lab"] = source.get("lab", {}) | {"path": lab}
-        loader, arguments = checked(source, "data")
-        model = config["model"]
-        if "_target_" not in model:
-            raise UserError("the model config has no _target_ that names its class.")
+        settings, source = typed_settings(config), data_source(config, table, lab)
+        model = blueprint(config["model"], "model")
         recipe, options = checked(config["recipe"], "recipe")
         if settings.device in ("cuda", "mps"):
             from softsensor_cli.training.device import pick_device
 
             pick_device(settings.device)
-        built = blueprint(model["_target_"], **{key: model[key] for key in model if key != "_target_"})
-        return cls(config, settings, partial(loader, **arguments), data_window, built, recipe(**options))
+        return cls(config, settings, *source, model, recipe(**options))
 
     @property
     def output_dir(self) -> Path:

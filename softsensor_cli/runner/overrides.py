@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ from softsensor_cli.errors import UserError, did_you_mean, listed
 from softsensor_cli.paths import shipped
 
 GROUPS = ("data", "model", "recipe", "feedback", "experiment", "sweep")
+LAUNCHERS = {"parallel": "hydra_plugins.hydra_joblib_launcher", "slurm": "submitit", "optuna": "optuna"}
 TEXT_KEYS = {
     *("data.path", "data.target", "data.encoding", "data.timezone", "data.decimal", "data.sheet"),
     *("data.lab.path", "data.lab.sheet", "grades.optimal"),
@@ -68,6 +70,8 @@ def group_options(group: str, folders: Sequence[Path]) -> dict[str, Path]:
 
 def _check_option(override: str, folders: Sequence[Path]) -> None:
     group, _, value = override.partition("=")
+    if group == "sweep" and value in LAUNCHERS and not find_spec(LAUNCHERS[value]):
+        raise UserError(f"sweep={value} needs the extra {value}. In the clone, run: pip install '.[{value}]'")
     if group in GROUPS and re.fullmatch(r"[\w,-]+", value):
         options = group_options(group, folders)
         for name in value.split(","):
@@ -108,3 +112,22 @@ def prepared(overrides: Sequence[str], multirun: bool, user_folder: Path | None)
             override = "tracking.uri=null"
         kept.append(_protected(override, multirun))
     return kept
+
+
+def reading_options(overrides: Sequence[str]) -> dict[str, Any]:
+    """`data.*` overrides as plain values, for a sensor that reads new files."""
+    from hydra.core.override_parser.overrides_parser import OverridesParser
+
+    from softsensor_cli.runner.compose import explained
+
+    options: dict[str, Any] = {}
+    for override in overrides:
+        if not re.match(r"data\.(lab\.)?\w+=", override):
+            raise UserError(
+                f"{override} is not understood here. After SENSOR and FILE come only keys like data.dayfirst=true."
+            )
+        with explained():
+            parsed = OverridesParser.create().parse_override(_protected(override, False))
+        *groups, key = parsed.key_or_group.split(".")[1:]
+        (options.setdefault("lab", {}) if groups else options)[key] = parsed.value()
+    return options

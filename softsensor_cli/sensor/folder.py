@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from softsensor_cli.errors import UserError
-from softsensor_cli.paths import replacing
+from softsensor_cli.paths import replacing, write_text
 from softsensor_cli.sensor.codec import Decoder, Encoder
 
 FORMAT = 1
@@ -37,8 +37,7 @@ def write_folder(folder: Path, sensor: object) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     with replacing(arrays := _arrays_file(folder, checksum)) as temporary:
         temporary.write_bytes(buffer.getbuffer())
-    with replacing(folder / MANIFEST) as temporary:
-        temporary.write_text(json.dumps({"format": FORMAT, "sha256": checksum, "sensor": tree}), encoding="utf-8")
+    write_text(folder / MANIFEST, json.dumps({"format": FORMAT, "sha256": checksum, "sensor": tree}))
     for old in set(folder.glob("arrays-????????.npz")) - {arrays}:
         old.unlink()
 

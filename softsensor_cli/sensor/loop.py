@@ -105,8 +105,10 @@ def fingerprints(clock: Floats, values: Floats) -> frozenset[tuple[float, float]
     return frozenset(zip(clock.tolist(), values.tolist(), strict=True))
 
 
-def replay(feedback: Feedback, frame: Frame, rows: Rows, results: Results, fitted: Results) -> Floats:
-    """The records of some rows alone, as if `results` arrived while they passed.
+def replay(
+    feedback: Feedback, frame: Frame, rows: Rows, results: Results, fitted: Results, columns: Rows | None = None
+) -> Floats:
+    """The records of some rows alone, as if `results` arrived while they passed; by default up to the open loop.
 
     Estimates depend on other rows only through results, so scoring needs no more than the rows that have one.
     """
@@ -116,8 +118,8 @@ def replay(feedback: Feedback, frame: Frame, rows: Rows, results: Results, fitte
     memory = 1 if known is None else int((known - place).max(initial=1))
     arrivals = Arrivals(Results(place, results.value, known))
     loop = Loop(feedback, memory, fingerprints(frame.clock[fitted.row], fitted.value))
-    state, parts = loop.start(), []
+    state, parts, kept = loop.start(), [], np.arange(DIGEST + 1) if columns is None else columns
     for batch in frame.batches(rows):
         due = arrivals.before(state["row"] + len(batch))
-        parts.append(loop.advance(state, frame.windows(batch), frame.clock[batch], due)[:, : DIGEST + 1].copy())
+        parts.append(loop.advance(state, frame.windows(batch), frame.clock[batch], due)[:, kept])
     return np.concatenate(parts)

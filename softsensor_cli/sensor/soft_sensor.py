@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,13 +17,13 @@ from softsensor_cli.errors import UserError
 from softsensor_cli.models.contract import Feedback, Predictor, Stored
 from softsensor_cli.sensor.folder import read_folder, write_folder
 from softsensor_cli.sensor.grading import Grading
-from softsensor_cli.sensor.loop import Arrivals
+from softsensor_cli.sensor.loop import Arrivals, fingerprints
 from softsensor_cli.sensor.monitor import Monitor
 from softsensor_cli.sensor.scaling import Scaling
 from softsensor_cli.sensor.stream import Stream
 from softsensor_cli.sensor.trust import Trust
 
-Source = pd.DataFrame | str | PathLike[str]
+Source: TypeAlias = pd.DataFrame | str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,23 @@ class SoftSensor(Stored):
     @property
     def tags(self) -> tuple[str, ...]:
         return self.monitor.tags
+
+    @property
+    def lagged_results(self) -> int:
+        """How many past results the model takes as inputs."""
+        return getattr(getattr(self.feedback, "open_loop", self.feedback), "count", 0)
+
+    def reading_with(self, **options: Any) -> "SoftSensor":
+        """This sensor with other `data.*` keys for reading new files, such as `dayfirst=True`."""
+        from softsensor_cli.data.export.options import overruled
+
+        return replace(self, reading=overruled(self.reading, options))
+
+    def was_fitted_on(self, data: ProcessData) -> list[bool]:
+        """For each result in `data`."""
+        clock = self.timing.clock(data.seconds, 0, len(data))[data.results.row]
+        fitted = fingerprints(*self.fitted)
+        return [pair in fitted for pair in zip(clock, self.scaling.target(data.results.value), strict=True)]
 
     def predict(self, data: Source, lab: Source | None = None) -> pd.DataFrame:
         """Estimates for a table of tags, with any results in it or in `lab` fed back as they become known."""

@@ -50,7 +50,7 @@ class Stream:
         rows = np.arange(back, back + count)
         windows = history[window_rows(rows, rows - depth, sensor.window)]
         clock = sensor.timing.clock(seconds, self.row, count)
-        scaled = [(known, row, float(scaling.target(np.float64(value)))) for known, row, value in arrivals]
+        scaled = [(known, row, float(scaling.target(np.array(value)))) for known, row, value in arrivals]
         records = self.loop.advance(state["loop"], windows, clock, scaled)
 
         columns: Columns = {}

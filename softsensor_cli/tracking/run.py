@@ -13,8 +13,7 @@ from typing import Any
 from filelock import FileLock
 from mlflow.entities import Metric, Param, RunTag
 
-from softsensor_cli.errors import UserError
-from softsensor_cli.tracking.pyfunc import save_model
+from softsensor_cli.errors import UserError, reason_of
 from softsensor_cli.tracking.store import TAG, Store, reaching
 from softsensor_cli.training.context import Journal
 
@@ -52,8 +51,7 @@ class TrackedRun:
                 return
             with suppress(UserError):  # if the store is what failed, the next command marks the run
                 if isinstance(error, Exception):
-                    reason = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
-                    self.store.end(self.id, "FAILED", reason)
+                    self.store.end(self.id, "FAILED", reason_of(error))
                 else:
                     self.store.end(self.id, "KILLED", "interrupted")
         finally:
@@ -94,8 +92,19 @@ class TrackedRun:
         self.store.client.log_batch(self.id, metrics=points)
         self._sent = {name: len(curve) for name, curve in journal.curves.items()}
 
+    def sum_up(self, metrics: dict[str, int], files: list[Path]) -> None:
+        """For a sweep's own run."""
+        with self._reaching():
+            self.store.client.log_batch(
+                self.id, [Metric(key, value, int(time.time() * 1000), 0) for key, value in metrics.items()]
+            )
+            for file in files:
+                self.store.client.log_artifact(self.id, str(file))
+
     def finish(self, metrics: dict[str, float], journal: Journal, folder: Path, model_module: str) -> None:
         """Log the scores and everything in the run folder, with an MLflow model added to it."""
+        from softsensor_cli.tracking.pyfunc import save_model
+
         save_model(folder / "sensor", folder / "model", model_module)
         now = int(time.time() * 1000)
         with self._reaching():

@@ -2,7 +2,7 @@
 
 import socket
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +15,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from softsensor_cli.errors import UserError
 from softsensor_cli.tracking.address import STORE_FILE, other_store, sqlite_uri, without_password
+from softsensor_cli.tracking.reading import Record, finished_in_sqlite
 
 TAG = "softsensor."
 """Prefix of our tags."""
@@ -97,6 +98,24 @@ class Store:
                 runs += page
                 if not (token := page.token):
                     return runs
+
+    def finished(self, run_ids: Collection[str] | None = None) -> list[Record]:
+        """The finished runs, or those among `run_ids`, newest first."""
+        with reaching(self.uri):
+            if self.uri.startswith("sqlite:"):
+                records = finished_in_sqlite(self.uri, self.experiment_id)
+            else:
+                runs = self.search("FINISHED") if run_ids is None else map(self.client.get_run, run_ids)
+                done = (run for run in runs if run.info.status == "FINISHED")
+                records = [(run.info.run_id, run.data.params, run.data.metrics, run.data.tags) for run in done]
+        return [record for record in records if run_ids is None or record[0] in run_ids]
+
+    def history(self, run_id: str, metric: str) -> list[float]:
+        with reaching(self.uri):
+            return [
+                point.value
+                for point in sorted(self.client.get_metric_history(run_id, metric), key=lambda point: point.step)
+            ]
 
     def end(self, run_id: str, status: str, reason: str = "") -> None:
         with reaching(self.uri):

@@ -1,6 +1,6 @@
 """Choosing the device, and gathering batches on it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import torch
@@ -13,7 +13,7 @@ from softsensor_cli.models.network import Batch, Noise
 
 
 def pick_device(name: str) -> torch.device:
-    present = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
+    present: dict[str, Callable[[], bool]] = {"cuda": torch.cuda.is_available, "mps": torch.backends.mps.is_available}
     if name == "auto":
         name = next((kind for kind, available in present.items() if available()), "cpu")
     if name in present and not present[name]():

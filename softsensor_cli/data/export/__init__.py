@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any, Literal
 
-
 from softsensor_cli.data.export import inputs as tags_of
 from softsensor_cli.data.export.files import Source
 from softsensor_cli.data.export.options import Lab, Names, Options, Range, find, require
@@ -45,12 +44,16 @@ def read_export(
     reader = Reader(path, lab.path, target, inputs or (), options, graded=target_kind == "grade")
     results = reader.required_results()
     if target_kind == "number" and results.dtype.kind != "f":
-        raise UserError(f'"{results.name}" holds text, not numbers. If its values are grades, set data.target_kind=grade.')
+        raise UserError(
+            f'"{results.name}" holds text, not numbers. If its values are grades, set data.target_kind=grade.'
+        )
     for name in options.valid_range:
         require(name, [*reader.table.frame, str(results.name)], reader.table.source, "each name in data.valid_range")
     frame = reader.table.frame.drop(columns=find(target, reader.table.frame) or [])
     data = reader.read(tags_of.usable(frame, reader.table.source, inputs, exclude, reader.notes), screen=inputs is None)
-    return replace(data, target=str(results.name), reading=asdict(reader.options))
+    # Row numbers would point at other rows of new data.
+    lasting = replace(reader.options, drop_periods=[] if data.times is None else periods)
+    return replace(data, target=str(results.name), reading=asdict(lasting))
 
 
 def read_new(

@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 import pyarrow.parquet
@@ -20,7 +21,7 @@ from softsensor_cli.errors import UserError
 
 MAX_BYTES, MAX_WORKBOOK_BYTES, MAX_CELLS, MAX_SHEET_CELLS = 4 * 10**9, 10**9, 500_000_000, 50_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-Source = pd.DataFrame | str
+Source: TypeAlias = pd.DataFrame | str
 
 
 @dataclass
@@ -33,7 +34,9 @@ class Table:
 
 def check_size(size: int, most: int, unit: str, source: str) -> None:
     if size > most:
-        raise UserError(f"{source} comes to {size:,} {unit}, and the limit is {most:,}. Export a shorter period or fewer tags.")
+        raise UserError(
+            f"{source} comes to {size:,} {unit}, and the limit is {most:,}. Export a shorter period or fewer tags."
+        )
 
 
 def _paths(pattern: str) -> list[Path]:
@@ -65,7 +68,10 @@ def _check_workbook(path: Path) -> None:
             if name.startswith("xl/worksheets/") and name.endswith(".xml"):
                 sheet = book.read(name)
                 letters = set(re.findall(rb'c r="([A-Z]{1,3})[0-9]+"[^>/]*>', sheet))
-                width = max((sum((code - 64) * 26**place for place, code in enumerate(column[::-1])) for column in letters), default=0)
+                width = max(
+                    (sum((code - 64) * 26**place for place, code in enumerate(column[::-1])) for column in letters),
+                    default=0,
+                )
                 last = re.search(rb'c r="[A-Z]+([0-9]+)"', sheet[max(sheet.rfind(b"c r=", 0, sheet.rfind(b"v>")), 0) :])
                 check_size(width * int(last[1] if last else 0), MAX_SHEET_CELLS, "cells", path.name)
 
@@ -82,7 +88,9 @@ def _sheet(path: Path, name: str | None, wanted: Sequence[str], notes: list[str]
         if name is not None:
             name = require(name, sheets, f"the list of sheets in {path.name}", "data.sheet (or data.lab.sheet)")
         elif len(sheets) > 1:
-            matches = {sheet: len(sought & {plain(str(cell)) for cell in cells(sheet, 60).to_numpy().flat}) for sheet in sheets}
+            matches = {
+                sheet: len(sought & {plain(str(cell)) for cell in cells(sheet, 60).to_numpy().flat}) for sheet in sheets
+            }
             name = max(sheets, key=matches.__getitem__)
             notes.append(f'{path.name}: of {len(sheets)} sheets, "{name}" is read (data.sheet)')
         return cells(name or sheets[0]).to_csv(sep="\t", header=False, index=False).encode()
@@ -96,7 +104,9 @@ def _read(path: Path, sheet: str | None, wanted: Sequence[str], options: Options
             return _from_frame(pd.read_parquet(path), path.name)
         if path.suffix.lower() in WORKBOOKS:
             return Table(path.name, *read_delimited(_sheet(path, sheet, wanted, notes), path.name, wanted, ".", notes))
-        return Table(path.name, *read_delimited(_utf8(path, options.encoding), path.name, wanted, options.decimal, notes))
+        return Table(
+            path.name, *read_delimited(_utf8(path, options.encoding), path.name, wanted, options.decimal, notes)
+        )
     except (ValueError, LookupError, csv.Error, zipfile.BadZipFile, CalamineError) as error:
         cause = " ".join(str(error).split())[:200]
         raise UserError(

@@ -18,7 +18,9 @@ def _is_counter(values: Floats) -> bool:
     return len(values) > 10 and values[1] - values[0] in (1, -1) and bool((np.diff(values, 2) == 0).all())
 
 
-def usable(frame: pd.DataFrame, source: str, inputs: Sequence[str] | None, exclude: Sequence[str], notes: list[str]) -> list[str]:
+def usable(
+    frame: pd.DataFrame, source: str, inputs: Sequence[str] | None, exclude: Sequence[str], notes: list[str]
+) -> list[str]:
     excluded = {require(name, frame, source, "data.exclude") for name in exclude}
     if inputs is not None:
         named = list(dict.fromkeys(require(name, frame, source, "data.inputs") for name in inputs))
@@ -26,7 +28,13 @@ def usable(frame: pd.DataFrame, source: str, inputs: Sequence[str] | None, exclu
             raise UserError(f"data.inputs names columns that hold no numbers: {listed(texts)}. Take them out.")
         return [name for name in named if name not in excluded]
     reasons = {
-        name: "text" if column.dtype.kind != "f" else "empty" if column.isna().all() else "row number" if _is_counter(column.to_numpy()) else ""
+        name: "text"
+        if column.dtype.kind != "f"
+        else "empty"
+        if column.isna().all()
+        else "row number"
+        if _is_counter(column.to_numpy())
+        else ""
         for name, column in frame.items()
         if name not in excluded
     }
@@ -42,7 +50,9 @@ def without_leaks(values: pd.DataFrame, results: Results, notes: list[str]) -> p
     for name, column in values.items():
         filled = column.notna().to_numpy()
         if filled.mean() < 0.6 and filled[results.row].sum() > 0.9 * filled.sum():
-            notes.append(f"{name}: left out as another lab value, since it is filled only beside results (data.inputs keeps it)")
+            notes.append(
+                f"{name}: left out as another lab value, since it is filled only beside results (data.inputs keeps it)"
+            )
         elif likeness(column.to_numpy(), results) > COPY:
             notes.append(f"{name}: left out as a copy of the target (data.inputs keeps it)")
         else:
@@ -75,5 +85,7 @@ def in_range(name: str, values: Floats, options: Options, notes: list[str]) -> F
 
 
 def tag_values(frame: pd.DataFrame, columns: Sequence[str], options: Options, notes: list[str]) -> pd.DataFrame:
-    numbers = {name: in_range(name, to_numbers(frame[name], options.decimal, (), notes), options, notes) for name in columns}
+    numbers = {
+        name: in_range(name, to_numbers(frame[name], options.decimal, (), notes), options, notes) for name in columns
+    }
     return pd.DataFrame(numbers, frame.index, copy=False)

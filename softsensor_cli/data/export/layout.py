@@ -82,7 +82,9 @@ def read_delimited(
     if not "".join(lines).strip(SEPARATORS + "\r\n"):
         raise UserError(f"{source} is empty.")
     separator = find_separator(lines)
-    ends, rows = zip(*split_lines([line.strip() if separator == " " else line for line in lines], separator), strict=True)
+    ends, rows = zip(
+        *split_lines([line.strip() if separator == " " else line for line in lines], separator), strict=True
+    )
     check_columns(width := max(map(len, rows)), source)
     cells = pd.DataFrame(rows[: max(HEAD_CELLS // width, 30)]).fillna("")
     header, body = _header_and_body(cells, wanted, source)

@@ -58,14 +58,18 @@ def is_numeric(column: pd.Series) -> bool:
     return column.dtype.kind in "biuf" or not len(text := filled_sample(column)) or are_numbers(text).mean() >= 0.1
 
 
+def markers(missing: Sequence[float | str]) -> list[float]:
+    """The numbers among `data.missing`; text is missing anyway."""
+    return pd.to_numeric(pd.Series(missing, dtype=object), errors="coerce").dropna().tolist() if missing else []
+
+
 def to_numbers(column: pd.Series, mark: str | None, missing: Sequence[float | str], notes: list[str]) -> Floats:
     """A column's values, NaN where there is none. `mark` settles only what the column itself leaves open."""
     if column.dtype.kind in "biuf":
         values = column.to_numpy(float, na_value=np.nan)
     else:
         values = _parsed(as_text(column), mark, notes)
-    markers = pd.to_numeric(pd.Series(missing, dtype=object), errors="coerce").dropna() if missing else []
-    for wrong, why in ((np.isinf(values), "infinite"), (np.isin(values, markers), "marked by data.missing")):
+    for wrong, why in ((np.isinf(values), "infinite"), (np.isin(values, markers(missing)), "marked by data.missing")):
         if wrong.any():
             notes.append(f"{column.name}: {wrong.sum()} values are {why}, and taken as missing")
             values = np.where(wrong, np.nan, values)
@@ -87,7 +91,9 @@ def _parsed(text: pd.Series, mark: str | None, notes: list[str]) -> Floats:
     for point, cells in ((mark, fits[mark]), (OTHER_MARK[mark], retyped)):
         digits = bare[cells].str.replace(f"[{OTHER_MARK[point]} '’]", "", regex=True).str.replace(",", ".")
         values[cells] = digits.astype("float64[pyarrow]").to_numpy(float)
-    below, above = (text.str.startswith(signs).to_numpy(bool) & np.isfinite(values) for signs in (("<", "≤"), (">", "≥")))
+    below, above = (
+        text.str.startswith(signs).to_numpy(bool) & np.isfinite(values) for signs in (("<", "≤"), (">", "≥"))
+    )
     values[below & (values > 0)] /= 2
     unread = np.isnan(values) & (text != "").to_numpy()
     for cells, what in (

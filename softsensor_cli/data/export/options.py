@@ -2,13 +2,17 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from softsensor_cli.errors import UserError, did_you_mean, listed
 
 Names = str | list[str] | None
 Range = tuple[float | None, float | None]
+FOR_NEW_DATA = (
+    *("time", "missing", "encoding", "timezone", "decimal", "dayfirst", "sheet", "duplicates", "repeats"),
+    *("max_gap", "resample", "drop_periods", "lab"),
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,22 @@ class Options:
 
     @classmethod
     def saved(cls, reading: dict[str, Any]) -> "Options":
-        return cls(**reading | {"lab": Lab(**reading.get("lab", {}))})
+        return replace(cls(**reading), lab=Lab(**reading.get("lab", {})))
+
+
+def overruled(reading: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A sensor's saved options with some changed."""
+    from pydantic import TypeAdapter, ValidationError
+
+    for key in changes:
+        if key not in FOR_NEW_DATA:
+            raise UserError(f"data.{key} cannot be set for a trained sensor. These can: {listed(FOR_NEW_DATA, 20)}.")
+    lab = reading.get("lab", {}) | changes.get("lab", {})
+    try:
+        return asdict(TypeAdapter(Options).validate_python(reading | changes | {"lab": lab}))
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UserError(f"data.{first['loc'][0]}={first['input']} is not allowed. {first['msg']}.") from None
 
 
 def plain(name: str) -> str:

@@ -27,7 +27,14 @@ class Reader:
     """Opens the files; `read` then makes the timeline of the chosen columns. `options` gains what is found out."""
 
     def __init__(
-        self, source: Source, lab: Source | None, target: str, tags: Sequence[str], options: Options, graded: bool, lenient: bool = False
+        self,
+        source: Source,
+        lab: Source | None,
+        target: str,
+        tags: Sequence[str],
+        options: Options,
+        graded: bool,
+        lenient: bool = False,
     ) -> None:
         """With `lenient`, a time column or sheet that was named for the training files need not be in these."""
         self.notes: list[str] = []
@@ -39,12 +46,20 @@ class Reader:
             raise UserError(f"{table.source} has column names but no rows.")
         time = _if_present(options.time, table) if lenient else options.time
         self.table = stamp_tags(table, wanted, replace(options, time=time), order, self.notes)
-        self.options = replace(options, usual_dayfirst=order.usual, usual_decimal=table.decimal or options.usual_decimal)
-        self.lab = None if lab is None else self._open_lab(read_table(lab, options.lab.sheet, [target], options, text, self.notes), lenient)
+        self.options = replace(
+            options, usual_dayfirst=order.usual, usual_decimal=table.decimal or options.usual_decimal
+        )
+        self.lab = (
+            None
+            if lab is None
+            else self._open_lab(read_table(lab, options.lab.sheet, [target], options, text, self.notes), lenient)
+        )
 
     def _open_lab(self, table: Table, lenient: bool) -> Stamped:
         if TIME not in self.table.stamps:
-            raise UserError(f"the results in {table.source} are matched by time, but {self.table.source} has none. Name them with data.time.")
+            raise UserError(
+                f"the results in {table.source} are matched by time, but {self.table.source} has none. Name them with data.time."
+            )
         if len(table.frame) == 0:
             return Stamped(table.source, table.frame, self.table.stamps[[TIME]][:0])
         options, times = self.options, self.table.stamps[TIME].dt.tz_localize(None)
@@ -74,7 +89,9 @@ class Reader:
             line.keep(outside)
             samples.keep((samples.sampled < first) | (samples.sampled > last), "are taken out with them", notes)
         if not len(line.seconds) or not columns:
-            raise UserError(f"{table.source} has no {'rows' if columns else 'numeric columns'} left to use: {'; '.join(notes)}.")
+            raise UserError(
+                f"{table.source} has no {'rows' if columns else 'numeric columns'} left to use: {'; '.join(notes)}."
+            )
         line.put_in_order(options.duplicates, notes)
         line.refuse_strays()
         if options.resample:
@@ -105,14 +122,26 @@ class Reader:
             return Samples(np.empty(0), np.empty(0))
         if self.graded and not self.options.grade_names:
             self.options = replace(self.options, grade_names=grade_names(table.frame[name]))
-        values = inputs.in_range(name, target_values(table.frame[name], self.options, self.notes), self.options, self.notes)
+        values = inputs.in_range(
+            name, target_values(table.frame[name], self.options, self.notes), self.options, self.notes
+        )
         # In the hour that comes twice, a report is taken as the later one: no result is used too early.
-        stamps = {role: self._seconds(times, line.clock, role != REPORTED) for role, times in table.stamps.items() if self.lab or role != TIME}
+        stamps = {
+            role: self._seconds(times, line.clock, role != REPORTED)
+            for role, times in table.stamps.items()
+            if self.lab or role != TIME
+        }
         own = stamps[TIME] if self.lab else line.seconds
         samples = Samples(values, own, stamps.get(REPORTED))
         if SAMPLED in stamps:
-            samples = Samples(values, np.where(np.isnan(stamps[SAMPLED]), own, stamps[SAMPLED]), stamps.get(REPORTED, own))
-        if not self.lab and line.clock and (alone := np.isfinite(values) & line.values.isna().all(axis=1).to_numpy()).any():
+            samples = Samples(
+                values, np.where(np.isnan(stamps[SAMPLED]), own, stamps[SAMPLED]), stamps.get(REPORTED, own)
+            )
+        if (
+            not self.lab
+            and line.clock
+            and (alone := np.isfinite(values) & line.values.isna().all(axis=1).to_numpy()).any()
+        ):
             line.keep(~alone)
         samples.put_in_order(self.notes)
         return samples
@@ -147,4 +176,6 @@ class Reader:
             )
         if len(missing := missing[missing > 0]):
             counts = ", ".join(f"{name}: {count}" for name, count in missing.nlargest(8).items())
-            self.notes.append(f"{missing.sum()} values of {len(missing)} tags are missing, and held from the row before ({counts})")
+            self.notes.append(
+                f"{missing.sum()} values of {len(missing)} tags are missing, and held from the row before ({counts})"
+            )

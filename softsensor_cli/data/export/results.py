@@ -11,7 +11,23 @@ from softsensor_cli.data.process import Floats, Results
 from softsensor_cli.errors import UserError, listed
 
 MAX_GRADES = 20
-BEST_FIRST = "optimal best excellent normal on-spec pass ok good medium fair poor bad fail off-spec faulty".split()
+BEST_FIRST = [
+    "optimal",
+    "best",
+    "excellent",
+    "normal",
+    "on-spec",
+    "pass",
+    "ok",
+    "good",
+    "medium",
+    "fair",
+    "poor",
+    "bad",
+    "fail",
+    "off-spec",
+    "faulty",
+]
 
 
 def _grade_cells(column: pd.Series) -> pd.Series:
@@ -28,7 +44,9 @@ def grade_names(column: pd.Series) -> list[str]:
         )
 
     def rank(key: str) -> tuple[float, str]:
-        return float(key) if key.removeprefix("-").isdecimal() else BEST_FIRST.index(key) if key in BEST_FIRST else np.inf, key
+        return float(key) if key.removeprefix("-").isdecimal() else BEST_FIRST.index(
+            key
+        ) if key in BEST_FIRST else np.inf, key
 
     return [names[key] for key in sorted(names, key=rank)]
 
@@ -67,7 +85,9 @@ class Samples:
                 self.reported = None
             elif not sound.all():
                 self.reported = np.where(sound, self.reported, self.sampled + delays[sound].max())
-                notes.append(f"{(~sound).sum()} results have no report time after their sampling; they get the longest delay")
+                notes.append(
+                    f"{(~sound).sum()} results have no report time after their sampling; they get the longest delay"
+                )
         self.keep(np.lexsort([self.sampled if self.reported is None else self.reported, self.sampled]), "", notes)
         same = pd.DataFrame({"value": self.value, "sampled": self.sampled}).duplicated().to_numpy()
         self.keep(~same, "are listed twice, and used once", notes)
@@ -78,7 +98,11 @@ class Samples:
         return len(repeats) > 0 and 0.45 < repeats.mean() < 1
 
     def drop_repeats(self, notes: list[str]) -> None:
-        self.keep(np.diff(self.value, prepend=np.nan) != 0, "repeat the one before, as a holding analyser does, and are left out (data.repeats)", notes)
+        self.keep(
+            np.diff(self.value, prepend=np.nan) != 0,
+            "repeat the one before, as a holding analyser does, and are left out (data.repeats)",
+            notes,
+        )
 
     def placed(self, seconds: Floats, longest: float, notes: list[str]) -> tuple[Results, Results]:
         """Each result in the last row at or before its sampling: those that stand, and those that a retest replaced."""

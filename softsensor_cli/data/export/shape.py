@@ -20,6 +20,7 @@ QUALITY = re.compile(r"(?i)^(?P<tag>.*?)[\W_]*(quality|qualität|status|flag|质
 VALUE = re.compile(r"(?i)^(value|val|result|reading|wert|值|数值)")
 TAG = re.compile(r"(?i)tag|name|point|param|test|analy|variable|signal|item|位号")
 GOOD = r"(?i)good|ok\b|true|valid|approved|final|gut|$"
+FLAG_WORD = r"(?i)good|bad|uncertain"
 SUMMARY = r"(?i)(average|avg|mean|total|sum|min|max|minimum|maximum|std|stdev|count|mittelwert|summe)\W*"
 
 
@@ -80,23 +81,30 @@ def good_flags(flags: pd.Series) -> Floats:
     return (flags.isna() | (opc if opc.any() else flags.isin(flags.mode()))).to_numpy()
 
 
+def flagged(columns: Sequence[str], flags: Sequence[str], numeric: Sequence[str]) -> dict[str, list[str]]:
+    """The columns that each flag covers: the tag that it names, or the one before it. A lone flag covers the row."""
+    covers = {}
+    for name in flags:
+        tag = plain(QUALITY.sub(r"\g<tag>", name))
+        before = [column for column in columns[: columns.index(name)] if column in numeric][-1:]
+        alike = [column for column in numeric if plain(column).startswith(tag)]
+        if len(flags) == 1 and not tag:
+            covers[name] = list(numeric)
+        else:
+            covers[name] = before if not tag or set(before) & set(alike) else alike[:1]
+    return covers
+
+
 def apply_flags(frame: pd.DataFrame, keep: Sequence[str], notes: list[str]) -> pd.DataFrame:
-    """Blank the values that a text column like "TI-101 Quality" does not call good. A lone one covers the row."""
+    """Blank the values that a text column like "TI-101 Quality" does not call good."""
     numeric = list(frame.select_dtypes("number"))
-    flags = {
-        name: found["tag"]
-        for name in frame
-        if name not in numeric and name not in keep and (found := QUALITY.match(name))
-        if as_text(frame[name].head(1000)).str.match("(?i)good").any()
-    }
-    for name, tag in flags.items():
-        before = [column for column in frame.columns[: frame.columns.get_loc(name)] if column in numeric][-1:]
-        alike = [column for column in numeric if tag and plain(column).startswith(plain(tag))]
-        covered = numeric if len(flags) == 1 and not tag else before if before[:1] and before[0] in alike or not tag else alike[:1]
+    texts = [name for name in frame if name not in numeric and name not in keep and QUALITY.match(name)]
+    flags = [name for name in texts if as_text(frame[name].head(1000)).str.match(FLAG_WORD).any()]
+    for name, covered in flagged(list(frame), flags, numeric).items():
         if (bad := ~good_flags(frame[name])).any() and covered:
             frame = frame.assign(**{column: frame[column].mask(bad) for column in covered})
             notes.append(f"{name}: {bad.sum()} rows are not flagged good, and taken as missing")
-    return frame.drop(columns=list(flags))
+    return frame.drop(columns=flags)
 
 
 def long_columns(table: Table, times: Sequence[str], wanted: Sequence[str]) -> tuple[str, str, str | None] | None:
@@ -121,7 +129,9 @@ def widen(table: Table, columns: tuple[str, str, str | None], stamps: pd.DataFra
     codes, names = pd.factorize(as_text(table.frame[tag]))
     if quality and (bad := ~good_flags(table.frame[quality])).any():
         values = values.mask(bad)
-        notes.append(f"{bad.sum()} values are not flagged good, and taken as missing ({listed(names[np.unique(codes[bad])], 4)})")
+        notes.append(
+            f"{bad.sum()} values are not flagged good, and taken as missing ({listed(names[np.unique(codes[bad])], 4)})"
+        )
     keys = stamps.assign(turn=stamps.groupby([*stamps, codes], dropna=False).cumcount())
     rows = keys.groupby(list(keys), dropna=False).ngroup().to_numpy()
     shape = (rows.max(initial=-1) + 1, len(names))

@@ -31,11 +31,17 @@ def stamp_tags(table: Table, wanted: Sequence[str], options: Options, order: Dat
     time = shape.named_time(table, options.time, "data.time")
     others = [names for names in found if names != time]
     if time is None and found:
-        plain = [names for names in found if not shape.SAMPLED.search(names[-1]) and not shape.REPORTED.search(names[-1])]
+        plain = [
+            names for names in found if not shape.SAMPLED.search(names[-1]) and not shape.REPORTED.search(names[-1])
+        ]
         time, *rivals = plain or found[:1]
         others = [names for names in found if names != time]
         _refuse_rivals(table, time, rivals, order)
-    roles = {TIME: time, SAMPLED: shape.matching(shape.SAMPLED, others), REPORTED: shape.matching(shape.REPORTED, others)}
+    roles = {
+        TIME: time,
+        SAMPLED: shape.matching(shape.SAMPLED, others),
+        REPORTED: shape.matching(shape.REPORTED, others),
+    }
     if time is None:
         _refuse_unread_times(table)
         frame = table.frame[shape.rows_of_values(table, notes)].reset_index(drop=True)
@@ -48,7 +54,9 @@ def stamp_tags(table: Table, wanted: Sequence[str], options: Options, order: Dat
 def _refuse_rivals(table: Table, time: list[str], rivals: list[list[str]], order: DateOrder) -> None:
     for rival in rivals:
         if not shape.times_of(table, rival, order).equals(shape.times_of(table, time, order)):
-            raise UserError(f'{table.source} has different times in "{time[-1]}" and "{rival[-1]}". Set data.time to the right one.')
+            raise UserError(
+                f'{table.source} has different times in "{time[-1]}" and "{rival[-1]}". Set data.time to the right one.'
+            )
 
 
 def _refuse_unread_times(table: Table) -> None:
@@ -56,22 +64,33 @@ def _refuse_unread_times(table: Table) -> None:
     for name, column in table.frame.select_dtypes(exclude="number").items():
         filled = column.dropna().astype("str")
         if shape.TIME_NAME.search(name) and filled.head(20).str.contains(r"\d\D+\d+\D+\d+\D+\d").any():
-            raise UserError(f'the times in column "{name}" of {table.source}, such as "{filled.iloc[0][:40]}", are not understood. Write them like 2026-03-12 14:05.')
+            raise UserError(
+                f'the times in column "{name}" of {table.source}, such as "{filled.iloc[0][:40]}", are not understood. Write them like 2026-03-12 14:05.'
+            )
 
 
 def stamp_lab(table: Table, target: str, options: Options, order: DateOrder, notes: list[str]) -> Stamped:
     found = shape.time_columns(table)
-    reported = shape.named_time(table, options.lab.reported, "data.lab.reported") or shape.matching(shape.REPORTED, found)
+    reported = shape.named_time(table, options.lab.reported, "data.lab.reported") or shape.matching(
+        shape.REPORTED, found
+    )
     others = [names for names in found if names != reported]
     sampled = shape.named_time(table, options.lab.sampled, "data.lab.sampled") or shape.matching(shape.SAMPLED, others)
     if sampled is None and len(others) != 1:
         seen = f"Its times are in: {listed(names[-1] for names in found)}." if found else "No column of it holds times."
-        raise UserError(f"it is not clear when the results in {table.source} were sampled. {seen} Set data.lab.sampled, and data.lab.reported if it has that.")
+        raise UserError(
+            f"it is not clear when the results in {table.source} were sampled. {seen} Set data.lab.sampled, and data.lab.reported if it has that."
+        )
     return _stamped(table, {TIME: sampled or others[0], REPORTED: reported}, found, [target], order, notes)
 
 
 def _stamped(
-    table: Table, roles: dict[str, list[str] | None], found: list[list[str]], wanted: Sequence[str], order: DateOrder, notes: list[str]
+    table: Table,
+    roles: dict[str, list[str] | None],
+    found: list[list[str]],
+    wanted: Sequence[str],
+    order: DateOrder,
+    notes: list[str],
 ) -> Stamped:
     stamps = pd.DataFrame({role: shape.times_of(table, names, order) for role, names in roles.items() if names})
     used = list(dict.fromkeys(name for names in [*found, *roles.values()] for name in names or ()))
@@ -80,7 +99,10 @@ def _stamped(
         stamps[TIME] = stamps[TIME].mask(late, stamps[TIME].ffill() + pd.Timedelta("1ms"))
     if (timeless := stamps[TIME].isna()).any():
         cells = table.frame[(roles[TIME] or used)[0]][timeless].dropna().astype("str").str[:30].unique()
-        notes.append(f"{table.source}: {timeless.sum()} lines with no time are dropped" + (f" ({listed(cells, 3)})" if len(cells) else ""))
+        notes.append(
+            f"{table.source}: {timeless.sum()} lines with no time are dropped"
+            + (f" ({listed(cells, 3)})" if len(cells) else "")
+        )
         table, stamps = Table(table.source, table.frame[~timeless]), stamps[~timeless]
     steps = np.sign(stamps[TIME].diff().dt.total_seconds())
     if steps.sum() < 0:

@@ -45,11 +45,15 @@ def place_in_time(times: pd.Series, values: pd.DataFrame, options: Options, note
     if clock.zone is None and len(conflicts := _conflicts(values, times)):
         clock = Clock.explaining(conflicts.index.to_series(), times.min()) or clock
         if clock.guessed:
-            notes.append(f"the clock is set back on {conflicts.index[0]:%Y-%m-%d}: {len(conflicts)} times come twice, and both are kept")
+            notes.append(
+                f"the clock is set back on {conflicts.index[0]:%Y-%m-%d}: {len(conflicts)} times come twice, and both are kept"
+            )
     # A pasted copy of a row takes that row's side of the clock change.
     copies = pd.concat([times, values], axis=1, ignore_index=True)[times.duplicated(keep=False)]
     original = pd.Series(times.index, times.index)
-    original[copies.index] = copies.index.to_series().groupby(pd.util.hash_pandas_object(copies, index=False)).transform("first")
+    original[copies.index] = (
+        copies.index.to_series().groupby(pd.util.hash_pandas_object(copies, index=False)).transform("first")
+    )
     distinct = times[original == times.index]
     return clock, pd.Series(clock.seconds(distinct, clock.first_pass(distinct)), distinct.index)[original].to_numpy()
 
@@ -96,7 +100,9 @@ class Timeline:
             except ValueError:
                 first, last = 1, 0
             if not first <= last:
-                raise UserError(f"data.drop_periods has [{start}, {end}], which is no start and end like [2026-03-12 04:00, 2026-03-13]; without times, give row numbers.")
+                raise UserError(
+                    f"data.drop_periods has [{start}, {end}], which is no start and end like [2026-03-12 04:00, 2026-03-13]; without times, give row numbers."
+                )
             spans.append((first, last))
         return spans
 
@@ -132,7 +138,9 @@ class Timeline:
         gaps = np.flatnonzero(steps > longest)
         if len(gaps):
             spans = (f"{pd.Timedelta(seconds=steps[gap])} after {self.shown(self.seconds[gap])}" for gap in gaps[:3])
-            notes.append(f"{len(gaps)} long gaps in time, after which windows restart: {listed(spans).replace('0 days ', '')}")
+            notes.append(
+                f"{len(gaps)} long gaps in time, after which windows restart: {listed(spans).replace('0 days ', '')}"
+            )
         if len(steps) and (short := int((steps > 1.5 * np.median(steps)).sum()) - len(gaps)) > 0:
             notes.append(f"{short} short gaps in time, which windows reach across")
         after = np.searchsorted(self.seconds, [last for _, last in dropped])

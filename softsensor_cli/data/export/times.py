@@ -58,7 +58,9 @@ class DateOrder:
         if self.dayfirst is not None or text.str.contains(".", regex=False).all():
             return {first: first == (self.dayfirst is not False) for first in orders}
         if self.span:
-            inside = {first: dates.between(self.span[0].floor("D"), self.span[1]).sum() for first, dates in orders.items()}
+            inside = {
+                first: dates.between(self.span[0].floor("D"), self.span[1]).sum() for first, dates in orders.items()
+            }
             if inside[True] != inside[False]:
                 return inside
         if self.usual is None:

@@ -1,0 +1,1 @@
+"""Runs side by side: the leaderboard, its plots and its files."""

@@ -1,0 +1,129 @@
+"""A leaderboard as text: for the terminal, and as CSV, Markdown or LaTeX."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from math import isfinite
+
+from softsensor_cli.evaluation.comparison.board import Board, Contender, Spread
+from softsensor_cli.sensor.tables import as_text
+
+FOOTNOTE = (
+    "Mean ± standard deviation over runs, ranked by validation. Behind: the paired difference to the leader's "
+    "test score, with its 95% interval."
+)
+SHOWN = {
+    "rmse": {"val/rmse": "val RMSE", "test/rmse": "test RMSE", "open_loop/rmse": "open loop", "test/r2": "R²"},
+    "f1": {"val/f1": "val F1", "test/f1": "test F1", "no_window/f1": "no window", "test/rmse": "RMSE"},
+}
+MORE = {
+    "rmse": {"test/mae": "MAE", "test/mape": "MAPE %", "test/f1": "F1"},
+    "f1": {
+        "test/precision": "precision",
+        "test/recall": "recall",
+        "test/f1_weighted": "weighted F1",
+        "test/cause_accuracy": "cause",
+    },
+}
+CSV_KEYS = [*SHOWN["rmse"] | MORE["rmse"] | SHOWN["f1"] | MORE["f1"], "time/fit_s"]
+LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "±": r"$\pm$", "²": "$^2$"}
+LATEX |= {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}"} | {sign: f"\\{sign}" for sign in "&%$#_{}"}
+
+
+def _figure(spread: Spread, with_deviation: bool) -> str:
+    if not isfinite(spread.mean):
+        return ""
+    return f"{spread.mean:#.4g}" + (
+        f" ± {spread.deviation:.2g}" if with_deviation and spread.deviation > 1e-9 * abs(spread.mean) else ""
+    )
+
+
+def _behind(board: Board, contender: Contender) -> str:
+    if contender is board.contenders[0]:
+        return "leader"
+    difference, reach = board.behind(contender)
+    return (
+        ""
+        if not isfinite(difference)
+        else f"{difference:+.3g}" + (f" ± {reach:.2g}" if reach > 1e-9 * abs(difference) else "")
+    )
+
+
+def cells(board: Board, full: bool = False) -> tuple[list[str], list[list[str]]]:
+    """The column names and the lines. Columns that are empty, or repeat the test score, are left out."""
+    everyone, test = [*board.contenders, *board.baselines], f"test/{board.metric}"
+    keys = {
+        key: name
+        for key, name in (SHOWN[board.metric] | (MORE[board.metric] if full else {})).items()
+        if any(
+            isfinite(mean := each.spread(key).mean) and (key == test or mean != each.spread(test).mean)
+            for each in board.contenders
+        )
+    }
+    lines = [
+        [
+            each.name,
+            "" if each.baseline else str(len(each.entries)),
+            *(
+                _figure(each.spread(key), key.endswith(f"/{board.metric}") and key.startswith(("val", "test")))
+                for key in keys
+            ),
+            _behind(board, each),
+            ""
+            if each.baseline
+            else f"{each.spread('time/fit_s').mean:.2g}"
+            if each.spread("time/fit_s").mean < 10
+            else f"{each.spread('time/fit_s').mean:.0f}",
+        ]
+        for each in everyone
+    ]
+    return ["model", "runs", *keys.values(), "behind", "fit s"], lines
+
+
+def as_csv(boards: Sequence[Board]) -> str:
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    figures = [f"{key}{suffix}" for key in CSV_KEYS for suffix in ("", "_std")]
+    writer.writerow(["task", "model", "kind", "runs", *figures, "behind", "behind_low", "behind_high"])
+    for board in boards:
+        for each in [*board.contenders, *board.baselines]:
+            difference, reach = board.behind(each)
+            numbers = [number for key in CSV_KEYS for number in vars(each.spread(key)).values()]
+            numbers += [difference, difference - reach, difference + reach]
+            names = [
+                as_text(board.title),
+                as_text(each.name),
+                "baseline" if each.baseline else "model",
+                len(each.entries),
+            ]
+            writer.writerow([*names, *(number if isfinite(number) else "" for number in numbers)])
+    return text.getvalue()
+
+
+def as_markdown(boards: Sequence[Board]) -> str:
+    def escaped(text: str) -> str:
+        return re.sub(r"([\\`*\[\]<>|&!#~$]|\b_|_\b)", r"\\\1", text)
+
+    lines = []
+    for board in boards:
+        columns, rows = cells(board, full=True)
+        table = [columns, ["---", *["--:"] * (len(columns) - 1)], *rows]
+        lines += [f"### {escaped(board.title)}", "", *(f"| {' | '.join(map(escaped, row))} |" for row in table), ""]
+    return "\n".join([*lines, FOOTNOTE, ""])
+
+
+def as_latex(boards: Sequence[Board]) -> str:
+    def escaped(text: str) -> str:
+        return text.translate(str.maketrans(LATEX))
+
+    lines = []
+    for board in boards:
+        columns, rows = cells(board, full=True)
+        head, *body = (" & ".join(map(escaped, row)) + r" \\" for row in [columns, *rows])
+        lines += [r"\begin{table}", r"\centering", rf"\caption{{{escaped(board.title)}. {escaped(FOOTNOTE)}}}"]
+        lines += [rf"\begin{{tabular}}{{l{'r' * (len(columns) - 1)}}}", r"\hline", head, r"\hline", *body, r"\hline"]
+        lines += [r"\end{tabular}", r"\end{table}", ""]
+    return "\n".join(lines)
+
+
+FORMATS = {".csv": as_csv, ".md": as_markdown, ".tex": as_latex}

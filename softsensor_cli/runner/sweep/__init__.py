@@ -1,0 +1,1 @@
+"""A sweep: its jobs, the processes that run them, and the search over them."""

@@ -1,0 +1,101 @@
+"""The timeline of a stream, a line at a time: what the reader works out for a whole file at once."""
+
+import math
+from bisect import bisect_right
+from datetime import UTC, datetime, timedelta
+from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+
+from softsensor_cli.data.export.lines import When
+from softsensor_cli.data.export.options import Options
+from softsensor_cli.data.export.timeline import DAY, duration
+from softsensor_cli.data.export.zones import Clock
+from softsensor_cli.models.contract import State
+
+if TYPE_CHECKING:
+    from softsensor_cli.sensor.soft_sensor import SoftSensor
+
+HOUR = 3600.0
+EPOCH = datetime(1970, 1, 1)
+
+
+class Pace:
+    """Turns times into seconds that only rise, finds gaps, and remembers when the last rows were."""
+
+    def __init__(self, sensor: "SoftSensor", options: Options, state: State | None) -> None:
+        self.timing, self.memory = sensor.timing, sensor.memory
+        self.zone = ZoneInfo(zone) if (zone := Clock.named(options.timezone).zone) else None
+        usual = 6 * sensor.timing.period if sensor.timing.period else DAY
+        self.longest = duration(options.max_gap, "data.max_gap") if options.max_gap else usual
+        self.state = state or {"seconds": [], "rows": 0, "timed": None, "zoned": None, "shift": 0.0, "line": -math.inf}
+        self._check_at = self.state["rows"] + (6 if sensor.timing.even else 30)
+
+    def seconds(self, time: When, later: bool = False) -> float:
+        """Raises ValueError for a time of another kind than the stream's. `later` picks a repeated hour's second pass."""
+        if isinstance(time, datetime) != self.state["timed"]:
+            raise ValueError("the line has no time" if self.state["timed"] else "the stream began with no times")
+        if not isinstance(time, datetime):
+            return float(self.state["rows"] if time is None else time)
+        if self.zone is None and self.state["zoned"] != (time.tzinfo is not None):
+            raise ValueError("only some of the times name their zone")
+        if time.tzinfo or self.zone:
+            return (time if time.tzinfo else time.replace(tzinfo=self.zone, fold=later)).timestamp()
+        return (time - EPOCH).total_seconds() + self.state["shift"]
+
+    def of_row(self, time: When) -> float:
+        """The seconds of a line of tags, which must be after the line before."""
+        state = self.state
+        if state["timed"] is None:
+            state.update(timed=isinstance(time, datetime), zoned=getattr(time, "tzinfo", None) is not None)
+        now = self.seconds(time if isinstance(time, datetime) else None)
+        if now <= state["line"] and isinstance(time, datetime):
+            now = self._after_a_step_back(time, now)
+        state["line"] = now
+        return now
+
+    def _after_a_step_back(self, time: datetime, now: float) -> float:
+        state, recent = self.state, self.state["seconds"]
+        if state["line"] < now + HOUR <= state["line"] + min(self.longest, HOUR / 2) and time.tzinfo is None:
+            if self.zone and self.seconds(time, later=True) > now:
+                return now + HOUR
+            if not self.zone and Clock.explaining(pd.Series([time]), pd.Timestamp(time)):
+                state["shift"] += HOUR
+                return now + HOUR
+        if self.zone and self.seconds(time, later=True) > state["line"] >= now + HOUR - self.longest > 0:
+            return self.seconds(time, later=True)
+        if len(recent) > 1 and recent[-2] < now < recent[-1] - self.longest:
+            recent[-1] = (recent[-2] + now) / 2  # that row's date was mistyped, and must not block all later rows
+            return now
+        raise ValueError("the time is not after the last row's")
+
+    def add(self, seconds: float) -> bool:
+        """Note a row, and say whether it starts a segment."""
+        state, recent = self.state, self.state["seconds"]
+        starts = not recent or (state["timed"] and seconds - recent[-1] > self.longest)
+        recent.append(seconds)
+        state["rows"] += 1
+        if len(recent) > 2 * self.memory:
+            del recent[: self.memory]
+        if state["rows"] == self._check_at and state["timed"]:
+            self.timing.check(float(np.median(np.diff(recent[-30:]))))
+        return starts
+
+    def row_at(self, seconds: float) -> tuple[int, float] | None:
+        """The last row at or before a time, with its seconds; None in a gap, or before the rows that are kept."""
+        recent = self.state["seconds"]
+        if (place := bisect_right(recent, seconds) - 1) < 0:
+            return None
+        in_gap = place + 1 < len(recent) and recent[place + 1] - recent[place] > self.longest
+        if in_gap and seconds - recent[place] >= (self.timing.period or 1):
+            return None
+        return self.state["rows"] - len(recent) + place, recent[place]
+
+    def shown(self, seconds: float) -> Any:
+        if not self.state["timed"]:
+            return int(seconds)
+        if self.zone or self.state["zoned"]:
+            return str(datetime.fromtimestamp(seconds, self.zone or UTC))
+        return str(EPOCH + timedelta(seconds=seconds - self.state["shift"]))

@@ -1,7 +1,5 @@
-"""How a program ends badly: the one exception that is shown without a traceback, and signals."""
+"""The one exception that is shown to users without a traceback, and the wording of messages."""
 
-import signal
-import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,18 +16,8 @@ def reason_of(error: Exception) -> str:
     return str(error) if isinstance(error, UserError | OSError) else f"{type(error).__name__}: {error}"
 
 
-def stop_on_signals(quiet: bool = False) -> None:
-    """Ctrl-C and SIGTERM unwind the program once, so that runs are marked as killed; a second Ctrl-C ends it."""
-
-    def stop(number: int, frame: object) -> None:
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        if not quiet:
-            print("\nstopped", file=sys.stderr)
-        sys.exit(128 + number)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
+def many(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * int(count != 1)}"
 
 
 def listed(names: Iterable[object], most: int = 12) -> str:

@@ -1,15 +1,13 @@
 """The `softsensor` command. Each command's module imports its heavy libraries only when it runs."""
 
-import signal
 import sys
-from types import FrameType
-from typing import NoReturn
 
 import click
 
 from softsensor_cli import __version__
 from softsensor_cli.cli import compare, export, fetch, inspect, listing, predict, train, ui
-from softsensor_cli.errors import UserError, reason_of, stop_on_signals
+from softsensor_cli.errors import UserError, reason_of
+from softsensor_cli.program import spare_the_collector, stop_on_signals
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -29,6 +27,7 @@ for module in (train, listing, fetch, inspect, predict, export, compare, ui):
 
 def main() -> None:
     stop_on_signals()
+    spare_the_collector()
     try:
         softsensor(prog_name="softsensor")
     except (UserError, OSError) as error:

@@ -42,7 +42,7 @@ def command(overrides: tuple[str, ...], out: Path | None, config_dir: Path | Non
     for line in [*found.facts, *(f"- {note}" for note in found.notes)]:
         screen.print(line)
     screen.print(table(COLUMNS, found.lines(), texts=("tag", "remarks")))
-    screen.print("Strength is the correlation of a tag's changes with the target's, at the tag's delay.")
+    screen.print("A tag leads by its dead time. Strength is the highest correlation of its changes with the target's.")
     screen.print(advice, style="bold")
     if out:
         from softsensor_cli.evaluation.data_plots import write_inspection

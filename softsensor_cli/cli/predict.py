@@ -9,7 +9,7 @@ import click
 
 from softsensor_cli import load
 from softsensor_cli.cli.options import FILE, refuse_to_overwrite, sensor_argument
-from softsensor_cli.errors import UserError
+from softsensor_cli.errors import UserError, many
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +29,7 @@ def _tell_scores(sensor: "SoftSensor", table: "pd.DataFrame", results: "Results"
         scores = sensor_scores(table, results, sensor.grading)
         figures = ", ".join(f"{name} {scores[key]:.4g}" for key, name in NAMES.items() if key in scores)
         covered = f"; {scores['coverage']:.0%} inside the interval" if "coverage" in scores else ""
-        _tell(f"On {len(results):,} results: {figures}{covered}")
+        _tell(f"On {many(len(results), 'result')}: {figures}{covered}")
     if any(counts.values()) and sensor.feedback_kind != "none":
         _tell(
             f"Fed back: {counts['used']:,} used, {counts['rejected']} rejected as implausible, {counts['too late']} too late"
@@ -54,7 +54,7 @@ def _predict_file(sensor: "SoftSensor", file: str, lab: str | None, out: Path | 
     _tell(f"{len(table):,} estimates{f' in {out}' if out else ''}: {statuses}")
     wrong = typing_errors(data.results) & sensor.trust.screen
     if wrong.any():
-        _tell(f"- {wrong.sum()} implausible results are left out of the score")
+        _tell(f"- {many(wrong.sum(), 'implausible result')} left out of the score")
     if seen := int(np.sum(sensor.was_fitted_on(data))):
         _tell(f"- the sensor was fitted on {seen:,} of these results, which flatters the score")
     _tell_scores(sensor, table, data.results[~wrong], table.attrs["results"])

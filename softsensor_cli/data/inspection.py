@@ -8,7 +8,7 @@ import pandas as pd
 from softsensor_cli.data.labels import typing_errors
 from softsensor_cli.data.process import Floats, ProcessData, Results, Rows
 from softsensor_cli.data.survey import Changes, frozen_limit, likeness, longest_pause
-from softsensor_cli.errors import listed
+from softsensor_cli.errors import listed, many
 
 SUSPECT = 0.99
 """A tag that is this like the target may be made from it."""
@@ -48,7 +48,7 @@ class Inspection:
                 f"{value:g} at {data.place(row)}"
                 for row, value in zip(results.row[wrong], results.value[wrong], strict=True)
             )
-            notes.append(f"{wrong.sum()} results look like typing errors: {listed(found, 5)}")
+            notes.append(f"{many(wrong.sum(), 'likely typing error')}: {listed(found, 5)}")
             kept = results[~wrong]
         else:
             kept = results
@@ -87,7 +87,7 @@ class Inspection:
 def _facts(data: ProcessData, results: Results) -> list[str]:
     period = data.period
     facts = [
-        f"{len(data):,} rows of {len(data.tags)} tags"
+        f"{len(data):,} rows of {many(len(data.tags), 'tag')}"
         + (f" in {len(data.starts)} segments" if len(data.starts) > 1 else "")
     ]
     if period:

@@ -10,6 +10,7 @@ from softsensor_cli.data.windows import first_rows
 
 LONGEST_DELAY = 160
 MOST_JOINT = 6
+TIME_CONSTANTS = (0.01, 1, 2, 4, 8, 16)
 MOST_CHANGES = 1500
 SHORTEST_STRIDE = 10
 """Rows over which a change is taken, so that it is more than the analyser's noise."""
@@ -65,21 +66,26 @@ class Changes:
         return cls(delays, np.stack(tags), _unit(results.value[later] - results.value[earlier[later]]))
 
     def leads(self) -> tuple[Rows, Floats]:
-        """For each tag, its delay in rows, and its correlation with the target at that delay.
+        """For each tag, its dead time in rows, and its strongest correlation with the target.
 
-        The peak of a slow tag's correlation is flat, and other tags push it about. So the few strongest
-        tags take turns to find their delay with the others' effect taken out.
+        The correlation peaks later than the dead time where the target follows slowly, and other tags push
+        the peak about. So the few strongest tags take turns to fit a dead time and a first-order lag, with
+        the others' effect taken out.
         """
         correlations, tags = self.tags @ self.target, np.arange(len(self.tags))
         best = np.abs(correlations).argmax(axis=1)
-        peaks = np.abs(correlations[tags, best])
-        strong = [tag for tag in np.argsort(-peaks)[:MOST_JOINT] if peaks[tag] > self.chance]
-        for tag in strong * 3 * (len(strong) > 1):
-            others = np.linalg.qr(np.stack([self.tags[other, best[other]] for other in strong if other != tag]).T)[0]
-            own = self.tags[tag] - self.tags[tag] @ others @ others.T
-            partial = np.abs(_unit(own) @ self.target)
-            best[tag] = (partial * (np.abs(correlations[tag]) > 0.8 * peaks[tag])).argmax()
-        return self.delays[best], correlations[tags, best]
+        strengths = correlations[tags, best]
+        strong = [tag for tag in np.argsort(-np.abs(strengths))[:MOST_JOINT] if abs(strengths[tag]) > self.chance]
+        after, widths = self.delays - self.delays[:, None], np.diff(self.delays, append=self.delays[-1] + 1)
+        lags = np.concatenate([(after >= 0) * widths * np.exp(-np.abs(after) / time) for time in TIME_CONSTANTS])
+        effects = {tag: self.tags[tag, best[tag]] for tag in strong}
+        for tag in strong * 3:
+            responses = _unit(lags @ self.tags[tag])
+            others = np.linalg.qr(np.stack([effects[each] for each in strong], axis=1)[:, np.array(strong) != tag])[0]
+            partial = np.abs(_unit(responses - responses @ others @ others.T) @ self.target)
+            chosen = (partial * (np.abs(responses @ self.target) > 0.8 * abs(strengths[tag]))).argmax()
+            effects[tag], best[tag] = responses[chosen], chosen % len(self.delays)
+        return self.delays[best], strengths
 
     @property
     def chance(self) -> float:

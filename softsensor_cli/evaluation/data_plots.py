@@ -42,7 +42,7 @@ def overview(found: Inspection) -> Figure:
         _trend(trend, data, x, data.values[:, tag])
         lead.axhspan(-changes.chance, changes.chance, color=GREY, alpha=0.25, lw=0)
         lead.plot(changes.delays, changes.tags[tag] @ changes.target, color=BLUE)
-        lead.plot(found.delays[tag], found.strengths[tag], "o", color=INK, mfc="white", ms=4)
+        lead.axvline(found.delays[tag], color=INK, lw=0.8, visible=abs(found.strengths[tag]) > changes.chance)
         lead.set_ylim(-1, 1)
     for trend, name in zip(grid[:, 0], [data.target, *(data.tags[tag] for tag in tags)], strict=True):
         trend.set_ylabel(short(name, 22), rotation=0, ha="right", va="center")

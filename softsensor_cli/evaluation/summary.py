@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from softsensor_cli.errors import many
 from softsensor_cli.evaluation.metrics import BASELINES, NAMES
 from softsensor_cli.evaluation.scores import Evaluation
 
@@ -59,7 +60,7 @@ def summarise(evaluation: Evaluation) -> Summary:
     if "test/cause_accuracy" in metrics:
         notes.append(f"the true cause is named in {metrics['test/cause_accuracy']:.1%} of the rows below optimal")
     if rejected := int(metrics["results/rejected"]):
-        notes.append(f"{rejected} implausible results were rejected and kept out of the feedback")
+        notes.append(f"{many(rejected, 'implausible result')} rejected and kept out of the feedback")
     if study.visible.known is None and sensor.grading.numeric:
         notes.append(
             "no lab feedback, since it is not known when results arrive: set labels.delay (rows, or a duration "
@@ -70,7 +71,7 @@ def summarise(evaluation: Evaluation) -> Summary:
     return Summary(
         heading=f"{evaluation.title}{' (simulated)' if data.simulated else ''}: {data.target}",
         facts=(
-            f"{len(data):,} rows, {len(data.tags)} tags, window {sensor.window}; results: {len(task.train):,} train, "
+            f"{len(data):,} rows, {many(len(data.tags), 'tag')}, window {sensor.window}; results: {len(task.train):,} train, "
             f"{len(task.val):,} validate, {len(study.scored):,} test"
         ),
         columns=["test" if period == "test" else "validation", *(NAMES[key] for key in keys)],

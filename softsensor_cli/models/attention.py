@@ -50,4 +50,5 @@ class LagAttention(nn.Module):
     def forward(self, windows: Tensor) -> Tensor:
         """Map (member, row, lag, tag) windows to x_v as (member, row, tag * head)."""
         weights = (self.scores @ self.bumps).softmax(-1)
-        return (weights @ windows.permute(0, 3, 2, 1)).flatten(1, 2).transpose(1, 2)
+        series = windows.permute(0, 3, 1, 2).flatten(0, 1)
+        return torch.bmm(weights.flatten(0, 1), series.mT).view(len(windows), self.width, -1).mT

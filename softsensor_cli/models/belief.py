@@ -77,6 +77,8 @@ class ContinuousMachine(Machine):
 
 
 class BeliefNetwork(Pretrained):
+    replayable = True
+
     def __init__(
         self, tags: int, window: int, lags: int, widths: Widths, continuous: bool, sigma: Weight = 0.2
     ) -> None:

@@ -2,19 +2,28 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
+from threading import get_ident
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from softsensor_cli.data.process import Floats
 from softsensor_cli.models.contract import Blueprint, Predictor
-from softsensor_cli.models.network import Network, build_members, member_groups
+from softsensor_cli.models.network import Network, Single, build_members, member_groups
+from softsensor_cli.models.tape import Tape
 
 ROWS_AT_ONCE = 256  # keeps the activations of a convolution in the cache
 
 
-@dataclass(frozen=True)
+@lru_cache(maxsize=16)
+def _for_one_row(ensemble: "Ensemble", output: Callable[..., Tensor], thread: int) -> Tape:
+    """A stream's step; plain modules, with their large library calls, gain nothing. Each thread has its own buffers."""
+    return Tape(partial(ensemble.run, output))
+
+
+@dataclass(frozen=True, eq=False)
 class Ensemble(Predictor):
     blueprint: Blueprint
     members: int
@@ -42,10 +51,11 @@ class Ensemble(Predictor):
         outputs = [output(network, *shared) for network in self.networks]
         return outputs[0] if len(outputs) == 1 else torch.cat(outputs)
 
-    @torch.inference_mode()
     def evaluate(self, output: Callable[..., Tensor], *arrays: Floats) -> Floats:
         """`run` from and to NumPy."""
-        inputs = [torch.as_tensor(array, dtype=torch.float32) for array in arrays]
+        inputs = [torch.from_numpy(np.asarray(array, np.float32)) for array in arrays]
+        if len(arrays[0]) == 1 and self.networks[0].replayable and not isinstance(self.networks[0], Single):
+            return _for_one_row(self, output, get_ident())(*inputs).numpy().copy()
         if len(arrays[0]) <= ROWS_AT_ONCE:
             return self.run(output, *inputs).numpy()
         parts = zip(*(x.split(ROWS_AT_ONCE) for x in inputs), strict=True)

@@ -27,6 +27,7 @@ def sparsity_penalty(codes: Tensor, rho: float) -> Tensor:
 class SparseAutoencoder(Network):
     """`limits` and `grade_weights` come from the recipe, and serve the losses only."""
 
+    replayable = True
     cuts: Tensor
     balance: Tensor
 

@@ -7,6 +7,8 @@ from softsensor_cli.models.network import MemberLinear, Network, with_lags
 
 
 class NARX(Network):
+    replayable = True
+
     def __init__(self, tags: int, window: int, lags: int, width: Count) -> None:
         super().__init__()
         self.hidden = MemberLinear(tags * window + lags, width, gain=0.3)

@@ -19,6 +19,9 @@ class Network(nn.Module):
     windows and (member, row, lag) results to (member, row) estimates.
     """
 
+    replayable = False
+    """Whether it runs the same operations whatever its inputs hold, so that a `Tape` may stand in for it."""
+
 
 class MemberLinear(nn.Module):
     """`nn.Linear` for (member, row, input) values."""
@@ -40,6 +43,7 @@ class Single(Network):
         super().__init__()
         self.module = module
         self.takes_lags = takes_lags
+        self.replayable = getattr(module, "replayable", False)
 
     def forward(self, windows: Tensor, lags: Tensor) -> Tensor:
         estimates = self.module(windows[0], lags[0]) if self.takes_lags else self.module(windows[0])
@@ -77,8 +81,13 @@ def with_lags(x: Tensor, lags: Tensor) -> Tensor:
 class Noise:
     """Random numbers from a separate stream for each member, so that no member depends on the others."""
 
-    def __init__(self, seeds: Sequence[int], device: torch.device) -> None:
-        self.generators = [torch.Generator(device).manual_seed(seed) for seed in seeds]
+    def __init__(self, members: int, device: torch.device) -> None:
+        self.generators = [torch.Generator(device) for _ in range(members)]
+
+    def seeded(self, seeds: Sequence[int]) -> "Noise":
+        for generator, seed in zip(self.generators, seeds, strict=True):
+            generator.manual_seed(seed)
+        return self
 
     def _draw(self, draw: Callable[..., Tensor], like: Tensor) -> Tensor:
         return torch.stack([draw(like.shape[1:], generator=g, device=like.device) for g in self.generators])

@@ -13,6 +13,8 @@ from softsensor_cli.models.network import with_lags
 class RecurrentSensor(nn.Module):
     """A GRU along the rows of the window, whose last state feeds a dense output."""
 
+    replayable = True
+
     def __init__(self, tags: int, lags: int, width: Count) -> None:
         super().__init__()
         self.gru = GRU(tags, width)
@@ -25,6 +27,7 @@ class RecurrentSensor(nn.Module):
 class HybridNetwork(nn.Module):
     """Cuts the window into groups of T' rows, the spacing of the labels, and reads them along two paths."""
 
+    replayable = True
     rows: Tensor
 
     def __init__(
@@ -44,7 +47,9 @@ class HybridNetwork(nn.Module):
         self.output = nn.Linear(width + lags, 1)
 
     def forward(self, windows: Tensor, lags: Tensor) -> Tensor:
-        groups = windows[:, self.rows]  # (row, group, lag, tag)
+        groups = windows.index_select(1, self.rows.flatten()).view(
+            -1, *self.rows.shape, windows.shape[2]
+        )  # (row, group, lag, tag)
         along = self.gru1(groups.flatten(2))
         patches = groups.unfold(2, self.kernel, 1).flatten(3)
         within = self.to_width(self.convolution(patches).relu_().flatten(2))

@@ -16,19 +16,24 @@ from softsensor_cli.models.network import Batch, MemberLinear, Objective, Pretra
 class GatedHead(nn.Module):
     """Sums one gated estimate from each encoder layer (eq. 14-16).
 
-    The sum is bounded, so it is multiplied by `reach` to leave room beyond the training range.
+    The sum is bounded, so it is multiplied by `reach` to leave room beyond the training range. All layers
+    share one product, in which `own` lets each gate and candidate see only its own layer's code.
     """
+
+    own: Tensor
 
     def __init__(self, widths: Sequence[int], reach: float) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(MemberLinear(width, 2, gain=0.1) for width in widths)
+        self.layer = MemberLinear(sum(widths), 2 * len(widths), gain=0.1)
+        own = torch.block_diag(*(torch.ones(width, 1) for width in widths))
+        self.register_buffer("own", own.repeat(1, 2), persistent=False)
         self.reach = reach
 
     def forward(self, codes: Sequence[Tensor]) -> Tensor:
         """Map each layer's (member, row, width) codes to (member, row) estimates."""
-        pairs = torch.stack([layer(code) for layer, code in zip(self.layers, codes, strict=True)])
-        gate, candidate = pairs.unbind(-1)
-        return (gate.sigmoid() * candidate.tanh()).sum(0) * self.reach
+        pairs = torch.baddbmm(self.layer.bias, torch.cat([*codes], dim=-1), self.layer.weight * self.own)
+        gates, candidates = pairs.chunk(2, dim=-1)
+        return (gates.sigmoid() * candidates.tanh()).sum(-1) * self.reach
 
 
 class TopHead(nn.Module):
@@ -70,6 +75,8 @@ def reconstruction_error(rebuilt: Tensor, original: Tensor, labelled: int) -> Te
 
 
 class Stack(Pretrained):
+    replayable = True
+
     def __init__(
         self,
         tags: int,

@@ -42,7 +42,8 @@ class Cascade(Recipe):
         counts = grade_counts(task)
         if counts[task.optimal] < self.fewest_optimal:
             raise UserError(
-                f'only {counts[task.optimal]} of {counts.sum()} training results are "{task.grade_names[task.optimal]}", '
+                f"only {counts[task.optimal]} of {counts.sum()} training results are "
+                f'"{task.grade_names[task.optimal]}", '
                 f"and the autoencoder that names causes needs {self.fewest_optimal} (recipe.fewest_optimal). "
                 "Widen that grade with grades.limits, check grades.optimal, or train on more data."
             )

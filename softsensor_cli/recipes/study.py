@@ -11,7 +11,7 @@ from softsensor_cli.data.split import TEST, TRAIN, VAL, assign_parts
 from softsensor_cli.data.survey import frozen_limit, longest_pause, suggest_window
 from softsensor_cli.data.task import Task
 from softsensor_cli.data.windows import Frame, batch_rows, first_rows
-from softsensor_cli.errors import UserError, listed
+from softsensor_cli.errors import UserError, listed, many
 from softsensor_cli.sensor.grading import Grading
 from softsensor_cli.sensor.monitor import Monitor
 from softsensor_cli.sensor.scaling import Scaling
@@ -70,7 +70,7 @@ def prepare(data: ProcessData, settings: Settings, data_window: int | None) -> S
     values, complete = _scaled_values(data, monitor, scaling)
     gaps = ~complete[fitting.row] & (parts[fitting.row] == TRAIN)
     if 0 < gaps.sum() <= (parts[fitting.row] == TRAIN).sum() // 5:
-        notes.append(f"{gaps.sum()} results left out of the fit: a tag was missing for long when they were sampled")
+        notes.append(f"{many(gaps.sum(), 'result')} left out of the fit: a tag was missing for long at the time")
         fitting = fitting[~gaps]
 
     stop = int(np.flatnonzero(parts != TEST)[-1]) + 1
@@ -127,7 +127,7 @@ def _without_typing_errors(data: ProcessData, results: Results, use: str, notes:
         where = listed(
             (f"{value:g} at {data.place(row)}" for value, row in zip(found.value, found.row, strict=True)), 5
         )
-        notes.append(f"{len(found)} implausible results left out of {use} (labels.screen): {where}")
+        notes.append(f"{many(len(found), 'implausible result')} left out of {use} (labels.screen): {where}")
     return results[~wrong]
 
 
@@ -181,10 +181,10 @@ def _frozen_notes(data: ProcessData, monitor: Monitor) -> list[str]:
         if length >= limit and tag not in constant
     ]
     kinds = {
-        "are constant before the test period, and have no effect": constant,
-        "froze, which makes estimates uncertain": frozen,
+        "constant before the test period, and so without effect": constant,
+        "frozen, which makes estimates uncertain": frozen,
     }
-    return [f"{len(tags)} tags {what}: {listed(tags, 5)}" for what, tags in kinds.items() if tags]
+    return [f"{many(len(tags), 'tag')} {what}: {listed(tags, 5)}" for what, tags in kinds.items() if tags]
 
 
 def _scaled_values(data: ProcessData, monitor: Monitor, scaling: Scaling) -> tuple[Floats, NDArray[np.bool_]]:

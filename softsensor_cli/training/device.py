@@ -34,13 +34,12 @@ class DeviceFrame:
         self.offsets = torch.arange(1 - frame.window, 1, device=device)
         self.most_rows = batch_rows(frame.window, frame.values.shape[1])
 
-    def batches(self, schedule: Rows, labelled: int, noise: Noise) -> Iterator[Batch]:
-        """One batch for each step of a (step, member, row) schedule, gathered many steps at a time."""
+    def batches(self, schedule: Rows, labelled: int) -> Iterator[tuple[Tensor, ...]]:
+        """Windows, lags and results for each step of a (step, member, row) schedule, gathered in bulk."""
         steps = max(1, self.most_rows // schedule[0].size)
         for rows in torch.as_tensor(schedule, device=self.device).split(steps):
             gathered = (self._windows(rows), self.lags[rows], self.y[rows[..., :labelled]])
-            for windows, lags, y in zip(*(part.unbind() for part in gathered), strict=True):
-                yield Batch(windows, lags, y, noise)
+            yield from zip(*(part.unbind() for part in gathered), strict=True)
 
     def shared_batches(self, rows: Rows, members: int, noise: Noise) -> Iterator[Batch]:
         """The same labelled rows for every member."""

@@ -13,7 +13,8 @@ from torch import Tensor
 from softsensor_cli.data.process import Rows
 from softsensor_cli.data.task import Task, joined, spread_over
 from softsensor_cli.errors import UserError
-from softsensor_cli.models.network import Network, Noise, Objective, member_seed
+from softsensor_cli.models.network import Batch, Network, Noise, Objective, member_seed
+from softsensor_cli.models.tape import Tape
 from softsensor_cli.training.checkpoints import read_checkpoint, write_checkpoint
 from softsensor_cli.training.context import Context
 from softsensor_cli.training.device import DeviceFrame, pick_device
@@ -44,6 +45,9 @@ class Stage:
         )
         pools = {"labelled": [task.train.row], "all": [task.train_rows], "both": [task.train.row, task.unlabelled]}
         self.pools = [pool for pool in pools[self.objective.rows] if len(pool)]
+        self.noise = Noise(len(self.members), torch.device("cpu") if self.device.type == "meta" else self.device)
+        self.total = torch.zeros(len(self.members), device=self.device)
+        self.step = Tape(self._step) if self.network.replayable and self.device.type == "cpu" else self._step
 
     def run(self, epochs: Sequence[int] | None = None) -> list[int]:
         """Leave each member with its best weights, and return the epoch that gave them.
@@ -113,18 +117,19 @@ class Stage:
         seeds = [member_seed(self.task.seed, member, name, number) for member in self.members]
         schedule = np.stack([self._schedule(np.random.default_rng(seed)) for seed in seeds], axis=1)
         labelled = 0 if self.objective.rows == "all" else min(self.context.train.batch_size, len(self.pools[0]))
-        losses = []
+        self.total.zero_()
+        self.noise.seeded(seeds)
         self.network.train()
         with torch.random.fork_rng(devices=[self.device] if self.device.type == "cuda" else []):
             torch.manual_seed(seeds[0])  # dropout in plain modules, which train one member at a time
-            for batch in self.data.batches(schedule, labelled, self._noise(seeds)):
-                loss = self.objective.loss(batch)
-                self.optimiser.step(loss)
-                losses.append(loss.detach())
-        return torch.stack(losses).mean(0)
+            for inputs in self.data.batches(schedule, labelled):
+                self.step(*inputs)
+        return self.total / len(schedule)
 
-    def _noise(self, seeds: Sequence[int]) -> Noise:
-        return Noise(seeds, torch.device("cpu") if self.device.type == "meta" else self.device)
+    def _step(self, windows: Tensor, lags: Tensor, y: Tensor) -> Tensor:
+        loss = self.objective.loss(Batch(windows, lags, y, self.noise))
+        self.optimiser.step(loss)
+        return self.total.add_(loss.detach())
 
     def _schedule(self, rng: np.random.Generator) -> Rows:
         """(step, row): a shuffled pass through the largest pool, with the smaller one repeated beside it."""
@@ -141,7 +146,7 @@ class Stage:
     def validation_loss(self) -> Tensor:
         self.network.eval()
         rows = self.task.val.row[spread_over(len(self.task.val), MOST_VALIDATION_ROWS)]
-        noise = self._noise([member_seed(self.task.seed, member) for member in self.members])
+        noise = self.noise.seeded([member_seed(self.task.seed, member) for member in self.members])
         batches = self.data.shared_batches(rows, len(self.members), noise)
         return torch.stack([self.objective.loss(batch) * batch.y.shape[1] for batch in batches]).sum(0) / len(rows)
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.optim.adam import adam
 
 
 class FlatAdam:
@@ -15,6 +14,8 @@ class FlatAdam:
         sizes = [parameter.numel() for parameter in parameters]
         for parameter, part in zip(parameters, self.weights.split(sizes), strict=True):
             parameter.data = part.view(parameter.shape)
+        self.gradient = torch.zeros_like(self.weights)
+        self.gradient_parts = [part.view_as(p) for p, part in zip(parameters, self.gradient.split(sizes), strict=True)]
         owners = [torch.arange(members).repeat_interleave(size // members) for size in sizes]
         self.owner = torch.cat(owners).to(self.weights.device)
         self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
@@ -23,11 +24,11 @@ class FlatAdam:
     def step(self, losses: Tensor) -> None:
         """Members share no weight, so the gradient of the summed losses gives each its own."""
         gradients = torch.autograd.grad(losses, self.parameters, torch.ones_like(losses), materialize_grads=True)
-        flat = torch.cat([gradient.reshape(-1) for gradient in gradients])
-        # The functional form spares the second that the first torch.optim.Adam(...) spends on imports.
-        adam(
-            [self.weights], [flat], [self.mean], [self.square], [], [self.steps],
-            fused=not flat.is_meta, decoupled_weight_decay=True, amsgrad=False, maximize=False,
+        torch._foreach_copy_(self.gradient_parts, gradients)
+        # The kernel behind torch.optim.AdamW(fused=True), whose wrapping takes longer than a small network's update.
+        torch._fused_adamw_(
+            [self.weights], [self.gradient], [self.mean], [self.square], [], [self.steps.add_(1)],
+            amsgrad=False, maximize=False,
             lr=self.rate, beta1=0.9, beta2=0.999, eps=1e-8, weight_decay=self.decay,
         )  # fmt: skip
 

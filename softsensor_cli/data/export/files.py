@@ -51,11 +51,13 @@ def _paths(pattern: str) -> list[Path]:
 
 
 def _utf8(path: Path, encoding: str | None) -> bytes:
-    if encoding:
-        return path.read_bytes().decode(encoding).removeprefix("\ufeff").encode()
-    if (text := from_bytes(path.read_bytes(), preemptive_behaviour=False).best()) is None:
-        raise ValueError("it is not text in a known encoding")
-    return text.output()
+    content = path.read_bytes()
+    if encoding is None:
+        telling = content[: 2**16] if content.isascii() else content
+        if (found := from_bytes(telling, preemptive_behaviour=False).best()) is None:
+            raise ValueError("it is not text in a known encoding")
+        encoding = found.encoding
+    return content if encoding == "ascii" else content.decode(encoding).removeprefix("\ufeff").encode()
 
 
 def _check_workbook(path: Path) -> None:
@@ -110,7 +112,8 @@ def _read(path: Path, sheet: str | None, wanted: Sequence[str], options: Options
     except (ValueError, LookupError, csv.Error, zipfile.BadZipFile, CalamineError) as error:
         cause = " ".join(str(error).split())[:200]
         raise UserError(
-            f"{path.name} cannot be read as a table: {cause}. Check the file; for text, data.encoding names its encoding."
+            f"{path.name} cannot be read as a table: {cause}. Check the file; for text, "
+            "data.encoding names its encoding."
         ) from None
 
 

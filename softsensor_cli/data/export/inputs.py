@@ -9,7 +9,7 @@ from softsensor_cli.data.export.numbers import to_numbers
 from softsensor_cli.data.export.options import Options, find, require
 from softsensor_cli.data.process import Floats, Results
 from softsensor_cli.data.survey import likeness
-from softsensor_cli.errors import UserError, did_you_mean, listed
+from softsensor_cli.errors import UserError, did_you_mean, listed, many
 
 COPY = 0.99999
 
@@ -40,7 +40,7 @@ def usable(
     }
     for reason in ("text", "empty", "row number"):
         if names := [name for name in reasons if reasons[name] == reason]:
-            notes.append(f"{len(names)} {reason} columns are left out: {listed(names)}")
+            notes.append(f"{many(len(names), f'{reason} column')} left out: {listed(names)}")
     return [name for name in reasons if not reasons[name]]
 
 
@@ -80,7 +80,7 @@ def in_range(name: str, values: Floats, options: Options, notes: list[str]) -> F
     low, high = options.valid_range[key]
     outside = (values < (-np.inf if low is None else low)) | (values > (np.inf if high is None else high))
     if outside.any():
-        notes.append(f"{name}: {outside.sum()} values are outside data.valid_range, and taken as missing")
+        notes.append(f"{name}: {many(outside.sum(), 'value')} outside data.valid_range, taken as missing")
     return np.where(outside, np.nan, values)
 
 

@@ -13,7 +13,7 @@ import pyarrow.csv
 from softsensor_cli.data.export.numbers import are_numbers, as_text, evident_mark
 from softsensor_cli.data.export.options import plain
 from softsensor_cli.data.export.times import shapes
-from softsensor_cli.errors import UserError
+from softsensor_cli.errors import UserError, many
 
 SEPARATORS = "\t;|, "
 """In order of preference: a comma or a space may be part of a value."""
@@ -89,10 +89,16 @@ def read_delimited(
     cells = pd.DataFrame(rows[: max(HEAD_CELLS // width, 30)]).fillna("")
     header, body = _header_and_body(cells, wanted, source)
     if skipped := sum(any(cell.strip() for cell in row) for row in rows[:body]) - 1:
-        notes.append(f"{source}: {skipped} lines of title or units above the values are skipped")
+        notes.append(f"{source}: {many(skipped, 'line')} of title or units skipped")
     mark = decimal or evident_mark(as_text(pd.Series(cells.to_numpy()[body:].ravel())))
-    values = memoryview(content)[sum(map(len, head[: ends[body - 1]])) :]
-    table = _parse(values, separator, max(map(len, rows[header:])), mark or ".", b'"' in content)
+    start = sum(map(len, head[: ends[body - 1]]))
+    table = _parse(
+        memoryview(content)[start:],
+        separator,
+        max(map(len, rows[header:])),
+        mark or ".",
+        content.find(b'"', start) >= 0,
+    )
     names = [*rows[header], *[""] * table.shape[1]][: table.shape[1]]
     return table.set_axis(names, axis=1), mark or ("," if separator == ";" else None)
 

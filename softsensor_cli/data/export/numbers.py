@@ -7,7 +7,7 @@ import pandas as pd
 
 from softsensor_cli.data.process import Floats
 from softsensor_cli.data.task import spread_over
-from softsensor_cli.errors import UserError, listed
+from softsensor_cli.errors import UserError, listed, many
 
 OTHER_MARK = {".": ",", ",": "."}
 DECORATION = "^[<>≤≥]=?|%$"
@@ -71,7 +71,7 @@ def to_numbers(column: pd.Series, mark: str | None, missing: Sequence[float | st
         values = _parsed(as_text(column), mark, notes)
     for wrong, why in ((np.isinf(values), "infinite"), (np.isin(values, markers(missing)), "marked by data.missing")):
         if wrong.any():
-            notes.append(f"{column.name}: {wrong.sum()} values are {why}, and taken as missing")
+            notes.append(f"{column.name}: {many(wrong.sum(), 'value')} {why}, taken as missing")
             values = np.where(wrong, np.nan, values)
     return values
 
@@ -97,11 +97,13 @@ def _parsed(text: pd.Series, mark: str | None, notes: list[str]) -> Floats:
     values[below & (values > 0)] /= 2
     unread = np.isnan(values) & (text != "").to_numpy()
     for cells, what in (
-        (retyped, "have the other decimal mark"),
-        (below, "are below a limit, and taken as half of it"),
-        (above, "are above a limit, and taken as the limit"),
-        (unread, "are text, and taken as missing"),
+        (retyped, "with the other decimal mark"),
+        (below, "below a limit, taken as half of it"),
+        (above, "above a limit, taken as the limit"),
+        (unread, "of text taken as missing"),
     ):
         if cells.any():
-            notes.append(f"{text.name}: {cells.sum()} cells {what} ({listed(text[cells].str[:30].unique(), 4)})")
+            notes.append(
+                f"{text.name}: {many(cells.sum(), 'cell')} {what} ({listed(text[cells].str[:30].unique(), 4)})"
+            )
     return values

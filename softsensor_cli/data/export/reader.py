@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from softsensor_cli.data.export import inputs
 from softsensor_cli.data.export.files import Source, Table, read_table
@@ -15,7 +16,7 @@ from softsensor_cli.data.export.timeline import Timeline, place_in_time
 from softsensor_cli.data.export.times import DateOrder
 from softsensor_cli.data.export.zones import Clock
 from softsensor_cli.data.process import Floats, ProcessData
-from softsensor_cli.errors import UserError
+from softsensor_cli.errors import UserError, many
 
 
 def _if_present(names: Names, table: Table) -> Names:
@@ -58,7 +59,8 @@ class Reader:
     def _open_lab(self, table: Table, lenient: bool) -> Stamped:
         if TIME not in self.table.stamps:
             raise UserError(
-                f"the results in {table.source} are matched by time, but {self.table.source} has none. Name them with data.time."
+                f"the results in {table.source} are matched by time, but {self.table.source} has none. "
+                "Name them with data.time."
             )
         if len(table.frame) == 0:
             return Stamped(table.source, table.frame, self.table.stamps[[TIME]][:0])
@@ -85,9 +87,9 @@ class Reader:
         dropped = line.periods(options)
         for first, last in dropped:
             outside = (line.seconds < first) | (line.seconds > last)
-            notes.append(f"{(~outside).sum()} rows from {line.shown(first)} are taken out by data.drop_periods")
+            notes.append(f"{many((~outside).sum(), 'row')} from {line.shown(first)} taken out by data.drop_periods")
             line.keep(outside)
-            samples.keep((samples.sampled < first) | (samples.sampled > last), "are taken out with them", notes)
+            samples.keep((samples.sampled < first) | (samples.sampled > last), "taken out with them", notes)
         if not len(line.seconds) or not columns:
             raise UserError(
                 f"{table.source} has no {'rows' if columns else 'numeric columns'} left to use: {'; '.join(notes)}."
@@ -104,7 +106,7 @@ class Reader:
         starts = line.starts(longest, dropped, notes)
         return ProcessData(
             tags=tuple(values),
-            values=values.to_numpy(float),
+            values=pa.Table.from_pandas(values, preserve_index=False).to_pandas().to_numpy(float),  # on all cores
             target=self.target,
             results=results,
             times=line.clock.times(line.seconds) if line.clock else None,
@@ -176,6 +178,4 @@ class Reader:
             )
         if len(missing := missing[missing > 0]):
             counts = ", ".join(f"{name}: {count}" for name, count in missing.nlargest(8).items())
-            self.notes.append(
-                f"{missing.sum()} values of {len(missing)} tags are missing, and held from the row before ({counts})"
-            )
+            self.notes.append(f"{many(missing.sum(), 'missing value')} held from the row before ({counts})")

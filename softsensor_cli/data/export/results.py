@@ -8,7 +8,7 @@ import pandas as pd
 from softsensor_cli.data.export.numbers import as_text, to_numbers
 from softsensor_cli.data.export.options import Options, plain
 from softsensor_cli.data.process import Floats, Results
-from softsensor_cli.errors import UserError, listed
+from softsensor_cli.errors import UserError, listed, many
 
 MAX_GRADES = 20
 BEST_FIRST = [
@@ -72,13 +72,13 @@ class Samples:
 
     def keep(self, kept: Floats, why: str, notes: list[str]) -> None:
         if why and not kept.all():
-            notes.append(f"{(~kept).sum()} results {why}")
+            notes.append(f"{many((~kept).sum(), 'result')} {why}")
         self.value, self.sampled = self.value[kept], self.sampled[kept]
         self.reported = None if self.reported is None else self.reported[kept]
 
     def put_in_order(self, notes: list[str]) -> None:
         self.keep(np.isfinite(self.value), "", notes)
-        self.keep(np.isfinite(self.sampled), "have no sampling time, and are left out", notes)
+        self.keep(np.isfinite(self.sampled), "with no sampling time left out", notes)
         if self.reported is not None:
             delays = self.reported - self.sampled
             if not (sound := delays >= 0).any():
@@ -86,11 +86,11 @@ class Samples:
             elif not sound.all():
                 self.reported = np.where(sound, self.reported, self.sampled + delays[sound].max())
                 notes.append(
-                    f"{(~sound).sum()} results have no report time after their sampling; they get the longest delay"
+                    f"{many((~sound).sum(), 'result')} with no report time after sampling, given the longest delay"
                 )
         self.keep(np.lexsort([self.sampled if self.reported is None else self.reported, self.sampled]), "", notes)
         same = pd.DataFrame({"value": self.value, "sampled": self.sampled}).duplicated().to_numpy()
-        self.keep(~same, "are listed twice, and used once", notes)
+        self.keep(~same, "listed twice, used once", notes)
 
     def are_held(self, period: float) -> bool:
         """Whether these are an analyser's output, which stands in every row until the next result."""
@@ -100,7 +100,7 @@ class Samples:
     def drop_repeats(self, notes: list[str]) -> None:
         self.keep(
             np.diff(self.value, prepend=np.nan) != 0,
-            "repeat the one before, as a holding analyser does, and are left out (data.repeats)",
+            "left out as repeats of a holding analyser (data.repeats)",
             notes,
         )
 
@@ -110,11 +110,11 @@ class Samples:
         after = np.append(np.diff(seconds), np.inf)
         period = np.median(after[:-1]) if len(seconds) > 1 else longest
         inside = (rows >= 0) & ((after[rows] <= longest) | (self.sampled - seconds[rows] < period))
-        self.keep(inside, "were sampled outside the tags' period or in a gap, and are left out", notes)
+        self.keep(inside, "left out, sampled outside the tags' period or in a gap", notes)
         rows = rows[inside]
         known = None if self.reported is None else np.maximum(np.searchsorted(seconds, self.reported), rows + 1)
         results = Results(rows, self.value, known)[np.lexsort([rows if known is None else known, rows])]
         last = np.diff(results.row, append=-1) != 0
         if not last.all():
-            notes.append(f"{(~last).sum()} results are followed by a retest for the same row, which replaces them")
+            notes.append(f"{many((~last).sum(), 'result')} replaced by a retest for the same row")
         return results[last], results[~last]

@@ -11,7 +11,7 @@ from softsensor_cli.data.export.numbers import as_text
 from softsensor_cli.data.export.options import Names, find, plain, require
 from softsensor_cli.data.export.times import DateOrder, time_kind, to_times
 from softsensor_cli.data.process import Floats
-from softsensor_cli.errors import UserError, listed
+from softsensor_cli.errors import UserError, listed, many
 
 TIME_NAME = re.compile(r"(?i)^\W*(date|time|zeit|datum|fecha|时间|日期|ts$|epoch|unix|sampled|reported)|stamp")
 SAMPLED = re.compile(r"(?i)sampl|taken|collect|drawn|probe|取样|采样")
@@ -69,7 +69,7 @@ def rows_of_values(table: Table, notes: list[str]) -> Floats:
     for _, column in frame.select_dtypes(exclude="number").tail(10).items():
         kept[len(frame) - len(column) :] &= ~as_text(column).str.fullmatch(SUMMARY).to_numpy(bool)
     if not kept.all():
-        notes.append(f"{table.source}: {(~kept).sum()} lines with no values of their own are dropped")
+        notes.append(f"{table.source}: {many((~kept).sum(), 'empty or summary line')} dropped")
     return kept
 
 
@@ -103,7 +103,7 @@ def apply_flags(frame: pd.DataFrame, keep: Sequence[str], notes: list[str]) -> p
     for name, covered in flagged(list(frame), flags, numeric).items():
         if (bad := ~good_flags(frame[name])).any() and covered:
             frame = frame.assign(**{column: frame[column].mask(bad) for column in covered})
-            notes.append(f"{name}: {bad.sum()} rows are not flagged good, and taken as missing")
+            notes.append(f"{name}: {many(bad.sum(), 'row')} not flagged good, taken as missing")
     return frame.drop(columns=flags)
 
 
@@ -130,7 +130,7 @@ def widen(table: Table, columns: tuple[str, str, str | None], stamps: pd.DataFra
     if quality and (bad := ~good_flags(table.frame[quality])).any():
         values = values.mask(bad)
         notes.append(
-            f"{bad.sum()} values are not flagged good, and taken as missing ({listed(names[np.unique(codes[bad])], 4)})"
+            f"{many(bad.sum(), 'value')} not flagged good, taken as missing ({listed(names[np.unique(codes[bad])], 4)})"
         )
     keys = stamps.assign(turn=stamps.groupby([*stamps, codes], dropna=False).cumcount())
     rows = keys.groupby(list(keys), dropna=False).ngroup().to_numpy()

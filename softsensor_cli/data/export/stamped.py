@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from softsensor_cli.errors import many
 from softsensor_cli.data.export import shape
 from softsensor_cli.data.export.files import Table
 from softsensor_cli.data.export.options import Options, find
@@ -65,7 +66,8 @@ def _refuse_unread_times(table: Table) -> None:
         filled = column.dropna().astype("str")
         if shape.TIME_NAME.search(name) and filled.head(20).str.contains(r"\d\D+\d+\D+\d+\D+\d").any():
             raise UserError(
-                f'the times in column "{name}" of {table.source}, such as "{filled.iloc[0][:40]}", are not understood. Write them like 2026-03-12 14:05.'
+                f'the times in column "{name}" of {table.source}, such as "{filled.iloc[0][:40]}", are not "
+                "understood. Write them like 2026-03-12 14:05.'
             )
 
 
@@ -79,7 +81,8 @@ def stamp_lab(table: Table, target: str, options: Options, order: DateOrder, not
     if sampled is None and len(others) != 1:
         seen = f"Its times are in: {listed(names[-1] for names in found)}." if found else "No column of it holds times."
         raise UserError(
-            f"it is not clear when the results in {table.source} were sampled. {seen} Set data.lab.sampled, and data.lab.reported if it has that."
+            f"it is not clear when the results in {table.source} were sampled. {seen} "
+            "Set data.lab.sampled, and data.lab.reported if it has that."
         )
     return _stamped(table, {TIME: sampled or others[0], REPORTED: reported}, found, [target], order, notes)
 
@@ -100,7 +103,7 @@ def _stamped(
     if (timeless := stamps[TIME].isna()).any():
         cells = table.frame[(roles[TIME] or used)[0]][timeless].dropna().astype("str").str[:30].unique()
         notes.append(
-            f"{table.source}: {timeless.sum()} lines with no time are dropped"
+            f"{table.source}: {many(timeless.sum(), 'line')} with no time dropped"
             + (f" ({listed(cells, 3)})" if len(cells) else "")
         )
         table, stamps = Table(table.source, table.frame[~timeless]), stamps[~timeless]

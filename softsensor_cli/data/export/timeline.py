@@ -8,7 +8,7 @@ import pandas as pd
 from softsensor_cli.data.export.options import Options
 from softsensor_cli.data.export.zones import Clock
 from softsensor_cli.data.process import Floats, Rows
-from softsensor_cli.errors import UserError, listed
+from softsensor_cli.errors import UserError, listed, many
 
 DAY = 86400.0
 
@@ -46,7 +46,8 @@ def place_in_time(times: pd.Series, values: pd.DataFrame, options: Options, note
         clock = Clock.explaining(conflicts.index.to_series(), times.min()) or clock
         if clock.guessed:
             notes.append(
-                f"the clock is set back on {conflicts.index[0]:%Y-%m-%d}: {len(conflicts)} times come twice, and both are kept"
+                f"the clock is set back on {conflicts.index[0]:%Y-%m-%d}: {len(conflicts)} times come twice, "
+                "and both are kept"
             )
     # A pasted copy of a row takes that row's side of the clock change.
     copies = pd.concat([times, values], axis=1, ignore_index=True)[times.duplicated(keep=False)]
@@ -78,13 +79,14 @@ class Timeline:
             when, tag = conflicts.index[0], conflicts.iloc[0].idxmax()
             both = listed(self.values[tag][self.seconds == when].dropna().unique())
             raise UserError(
-                f'{len(conflicts)} times come more than once with different values: at {self.shown(when)}, "{tag}" is {both}. '
+                f"{len(conflicts)} times come more than once with different values: at {self.shown(when)}, "
+                f'"{tag}" is {both}. '
                 "Set data.duplicates=first or last to choose, or data.timezone if the clock was set back."
             )
         groups = self.values.groupby(self.seconds)
         merged = groups.last() if duplicates == "last" else groups.first()
         fewer = len(self.values) - len(merged)
-        notes.append(f"{fewer} rows repeat a time, and are merged" if fewer else "the rows are sorted by time")
+        notes.append(f"{many(fewer, 'row')} with a repeated time merged" if fewer else "the rows are sorted by time")
         self.seconds, self.values = merged.index.to_numpy(), merged
 
     def periods(self, options: Options) -> list[tuple[float, float]]:
@@ -101,7 +103,8 @@ class Timeline:
                 first, last = 1, 0
             if not first <= last:
                 raise UserError(
-                    f"data.drop_periods has [{start}, {end}], which is no start and end like [2026-03-12 04:00, 2026-03-13]; without times, give row numbers."
+                    f"data.drop_periods has [{start}, {end}], which is no start and end like "
+                    "[2026-03-12 04:00, 2026-03-13]; without times, give row numbers."
                 )
             spans.append((first, last))
         return spans
@@ -139,9 +142,9 @@ class Timeline:
         if len(gaps):
             spans = (f"{pd.Timedelta(seconds=steps[gap])} after {self.shown(self.seconds[gap])}" for gap in gaps[:3])
             notes.append(
-                f"{len(gaps)} long gaps in time, after which windows restart: {listed(spans).replace('0 days ', '')}"
+                f"{many(len(gaps), 'long gap')} in time, after which windows restart: {listed(spans).replace('0 days ', '')}"
             )
         if len(steps) and (short := int((steps > 1.5 * np.median(steps)).sum()) - len(gaps)) > 0:
-            notes.append(f"{short} short gaps in time, which windows reach across")
+            notes.append(f"{many(short, 'short gap')} in time, which windows reach across")
         after = np.searchsorted(self.seconds, [last for _, last in dropped])
         return np.unique(np.concatenate([[0], gaps + 1, after[after < len(self.seconds)]]).astype(np.int64))

@@ -1,6 +1,5 @@
 """Cells to times. A cell is cut into date and clock, so that each different date is parsed once."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -92,9 +91,9 @@ def _cut(text: pd.Series) -> pd.DataFrame:
 def shapes(text: pd.Series) -> tuple[Floats, Floats]:
     """Which cells hold a date, and which a clock."""
     parts = _cut(text)
-    dated = [any(re.match(form, date) for form in (YEAR_FIRST, ANY_ORDER, NAMED_MONTH)) for date in parts["date"]]
+    dated = [parts["date"].str.match(form).to_numpy(bool) for form in (YEAR_FIRST, ANY_ORDER, NAMED_MONTH)]
     clocked = (parts["hour"] != "").to_numpy()
-    has_date = np.array(dated, dtype=bool) | (clocked & parts["date"].str.fullmatch("[0-9]{8}").to_numpy(bool))
+    has_date = np.any(dated, axis=0) | (clocked & parts["date"].str.fullmatch("[0-9]{8}").to_numpy(bool))
     return has_date, clocked & (has_date | (parts["date"] == "").to_numpy())
 
 

@@ -15,7 +15,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from softsensor_cli.data.process import ProcessData
-from softsensor_cli.errors import UserError, reason_of, stop_on_signals
+from softsensor_cli.errors import UserError, reason_of
+from softsensor_cli.program import spare_the_collector, stop_on_signals
 from softsensor_cli.runner.job import Job, data_source
 from softsensor_cli.runner.run import Placement, open_store, run
 from softsensor_cli.runner.sweep.ticket import Receipt, Ticket, write_receipt
@@ -63,6 +64,7 @@ def attempt(path: Path) -> Receipt:
 
 def main() -> None:
     stop_on_signals(quiet=True)
+    spare_the_collector()
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # whatever a model prints must not be taken for an answer
     paths: queue.Queue[str] = queue.Queue()

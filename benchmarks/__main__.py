@@ -1,0 +1,29 @@
+"""Every speed figure beside its peer: `python -m benchmarks [PART ...]`. A ratio above 1 means that ours is faster."""
+
+import importlib
+import sys
+
+PARTS = ("training", "mic", "cotrain", "streaming", "reading", "commands", "sweeping")
+
+
+def seconds(time: float) -> str:
+    size, unit = next(pair for pair in ((1, "s"), (1e-3, "ms"), (1e-6, "µs")) if time >= pair[0])
+    return f"{time / size:.3g} {unit}"
+
+
+print("| work | peer | peer takes | ours takes | ratio | target | |\n| --- | --- | --: | --: | --: | --: | --- |")
+for part in sys.argv[1:] or PARTS:
+    for work, peer, peer_s, our_s, target in importlib.import_module(f"benchmarks.{part}").measure():
+        ratio = peer_s / our_s
+        cells = [
+            work,
+            peer,
+            seconds(peer_s),
+            seconds(our_s),
+            f"{ratio:.3g}",
+            f"{target:.3g}",
+            "met" if ratio >= target else "missed",
+        ]
+        print(f"| {' | '.join(cells)} |", flush=True)
+if not sys.argv[1:]:
+    importlib.import_module("benchmarks.scaling").main(["year"])

@@ -1,0 +1,26 @@
+"""Settings of a whole process, for our own programs only: a library must leave them alone."""
+
+import atexit
+import gc
+import signal
+import sys
+
+
+def stop_on_signals(quiet: bool = False) -> None:
+    """Ctrl-C and SIGTERM unwind the program once, so that runs are marked as killed; a second Ctrl-C ends it."""
+
+    def stop(number: int, frame: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        if not quiet:
+            print("\nstopped", file=sys.stderr)
+        sys.exit(128 + number)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+
+
+def spare_the_collector() -> None:
+    """Imports make a million objects that live to the end. Searching them for garbage takes a fifth of a short run."""
+    gc.set_threshold(500_000, 2, 2)
+    atexit.register(gc.freeze)

@@ -8,7 +8,7 @@ demo: env  ## train SS-DDFNN on a simulated column; nothing is downloaded but pa
 	$(BIN)/softsensor train model=ssddfnn data=debutanizer_sim
 
 test: env
-	$(BIN)/pytest -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 lint: env
 	$(BIN)/ruff check .

@@ -1,10 +1,12 @@
 """What the benchmarks share."""
 
+import shlex
 import subprocess
 import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,8 +30,13 @@ class Row(NamedTuple):
     """The least peer_s / our_s that is wanted."""
 
 
+@cache
+def job_of(overrides: str) -> Job:
+    return Job.build(composed(shlex.split(overrides)))
+
+
 def studied(overrides: str, data: ProcessData | None = None) -> tuple[Job, Study]:
-    job = Job.build(composed(overrides.split()))
+    job = job_of(overrides)
     return job, prepare(data or job.load_data(), job.settings, job.data_window)
 
 

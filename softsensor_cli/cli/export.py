@@ -25,7 +25,8 @@ def command(sensor: str, allow: tuple[str, ...], output_dir: Path, file: Path) -
     names = write_onnx(opened, file)
     click.echo(f"{file}: {', '.join(names['inputs'])} -> {', '.join(names['outputs'])}")
     click.echo(
-        f"windows is float32 (row, {opened.window}, {len(opened.tags)}), oldest first, with the tags: {', '.join(opened.tags)}"
+        f"windows is float32 (row, {opened.window}, {len(opened.tags)}), oldest first, "
+        f"with the tags: {', '.join(opened.tags)}"
     )
     if opened.lagged_results:
         click.echo(f"results is float32 (row, {opened.lagged_results}): the last lab results, newest first")

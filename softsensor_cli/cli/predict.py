@@ -32,7 +32,8 @@ def _tell_scores(sensor: "SoftSensor", table: "pd.DataFrame", results: "Results"
         _tell(f"On {many(len(results), 'result')}: {figures}{covered}")
     if any(counts.values()) and sensor.feedback_kind != "none":
         _tell(
-            f"Fed back: {counts['used']:,} used, {counts['rejected']} rejected as implausible, {counts['too late']} too late"
+            f"Fed back: {counts['used']:,} used, {counts['rejected']} rejected as implausible, "
+            f"{counts['too late']} too late"
         )
 
 

@@ -60,7 +60,7 @@ def run_sweep(context: HydraContext, top: DictConfig, arguments: list[str]) -> N
                     best.append(f"Best for {name}: {shlex.join(found) or 'the default settings'}")
             if not trials:
                 launch.run(jobs)
-            counts = Counter(receipt.status for receipt in receipts)
+            counts = Counter[str](receipt.status for receipt in receipts)
             boards = boards_of(launch.store, {receipt.run_id for receipt in receipts if receipt.run_id})
             log_leaderboard(launch.parent, boards, counts, launch.folder)
             progress("", 0, 0)

@@ -61,7 +61,7 @@ class Inspection:
 
     def lines(self) -> list[tuple[str, ...]]:
         """A line of COLUMNS for each tag, the strongest first."""
-        lines = []
+        lines: list[tuple[str, ...]] = []
         for tag in self.ranking:
             column = self.data.values[:, tag]
             present = column[np.isfinite(column)]

@@ -1,7 +1,7 @@
 """Scores of estimates against results, in the target's own units."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -18,6 +18,11 @@ BASELINES = {
     "last_grade": "last known grade",
     "commonest_grade": "commonest grade",
 }
+
+
+def ranked_by(metrics: Mapping[str, float]) -> str:
+    """F1 for a classifier's run, which alone has the weighted scores, and otherwise RMSE."""
+    return "f1" if "val/f1_weighted" in metrics else "rmse"
 
 
 def under(prefix: str, metrics: Metrics) -> Metrics:

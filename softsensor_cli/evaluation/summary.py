@@ -71,8 +71,8 @@ def summarise(evaluation: Evaluation) -> Summary:
     return Summary(
         heading=f"{evaluation.title}{' (simulated)' if data.simulated else ''}: {data.target}",
         facts=(
-            f"{len(data):,} rows, {many(len(data.tags), 'tag')}, window {sensor.window}; results: {len(task.train):,} train, "
-            f"{len(task.val):,} validate, {len(study.scored):,} test"
+            f"{len(data):,} rows, {many(len(data.tags), 'tag')}, window {sensor.window}; "
+            f"results: {len(task.train):,} train, {len(task.val):,} validate, {len(study.scored):,} test"
         ),
         columns=["test" if period == "test" else "validation", *(NAMES[key] for key in keys)],
         rows=rows,

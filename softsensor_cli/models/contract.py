@@ -84,7 +84,7 @@ class Feedback(Stored, ABC):
         """(row, anything), with the open-loop estimate, or NaN, in column 0."""
 
     def estimate(self, state: State, digest: Floats, windows: Floats) -> Floats:
-        """Estimates for consecutive rows during which no result arrives. It may note things in `digest` for `observe`."""
+        """Estimates for consecutive rows during which no result arrives. It may write to `digest`, for `observe`."""
         return digest[:, 0]
 
     def observe(self, state: State, digest: Floats, value: float, fitted: bool) -> None:

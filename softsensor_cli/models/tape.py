@@ -67,7 +67,7 @@ class _Recorder(TorchDispatchMode):
 
 
 class Tape:
-    """Calls `function` once, and replays it for later inputs of the same shapes. Each call overwrites the last result."""
+    """Calls `function` once, and replays it for inputs of the same shapes. Each call overwrites the last result."""
 
     def __init__(self, function: Callable[..., Tensor]) -> None:
         self.function = function

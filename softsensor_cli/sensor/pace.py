@@ -34,7 +34,7 @@ class Pace:
         self._check_at = self.state["rows"] + (6 if sensor.timing.even else 30)
 
     def seconds(self, time: When, later: bool = False) -> float:
-        """Raises ValueError for a time of another kind than the stream's. `later` picks a repeated hour's second pass."""
+        """Refuses a time of another kind than the stream's. `later` picks a repeated hour's second pass."""
         if isinstance(time, datetime) != self.state["timed"]:
             raise ValueError("the line has no time" if self.state["timed"] else "the stream began with no times")
         if not isinstance(time, datetime):

@@ -17,7 +17,8 @@ def finished_in_sqlite(uri: str, experiment_id: str) -> list[Record]:
 
         def by_run(table: str, condition: str = "1") -> dict[str, dict[str, Any]]:
             found: dict[str, dict[str, Any]] = defaultdict(dict)
-            query = f"SELECT t.run_uuid, t.key, t.value FROM {table} t JOIN runs r USING (run_uuid) WHERE {FINISHED} AND {condition}"
+            source = f"{table} JOIN runs r USING (run_uuid)"
+            query = f"SELECT run_uuid, key, value FROM {source} WHERE {FINISHED} AND {condition}"
             for run_id, key, value in connection.execute(text(query), arguments).all():
                 found[run_id][key] = value
             return found
@@ -29,6 +30,6 @@ def finished_in_sqlite(uri: str, experiment_id: str) -> list[Record]:
             .scalars()
             .all()
         )
-        parameters, metrics, tags = by_run("params"), by_run("latest_metrics", "NOT t.is_nan"), by_run("tags")
+        parameters, metrics, tags = by_run("params"), by_run("latest_metrics", "NOT is_nan"), by_run("tags")
     engine.dispose()
     return [(run_id, parameters[run_id], metrics[run_id], tags[run_id]) for run_id in ids]

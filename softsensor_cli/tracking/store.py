@@ -33,7 +33,7 @@ def reaching(uri: str, remedy: str = "Check that it is running and that tracking
         raise UserError(without_password(f"the MLflow store at {uri} failed: {cause}. {remedy}")) from None
 
 
-def _create(file: Path) -> None:
+def create_store(file: Path) -> None:
     """Workers that create one store at once would fail, and a kill midway would leave it corrupt."""
     with FileLock(file.with_name(".store.lock")):
         if not file.exists():
@@ -58,7 +58,7 @@ class Store:
         uri = named or sqlite_uri(output_dir / STORE_FILE)
         with reaching(uri):
             if not named:
-                _create(output_dir / STORE_FILE)
+                create_store(output_dir / STORE_FILE)
             with FileLock(output_dir / ".store.lock"):
                 client = MlflowClient(uri)
                 found = client.get_experiment_by_name(experiment)

@@ -209,7 +209,7 @@ class LineReader:
                     time = (
                         None if role == "sampled" and number < 2e4 else to_times([pd.Series([number])], self.order)[0]
                     )
-                    setattr(line, role, number if pd.isna(time) else time.to_pydatetime())
+                    setattr(line, role, number if time is None or pd.isna(time) else time.to_pydatetime())
                 else:
                     others.append(line)
         for line, time in zip(others, self._spelled([getattr(line, role) for line in others]), strict=True):

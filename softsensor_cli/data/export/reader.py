@@ -173,8 +173,8 @@ class Reader:
         missing = values.isna().sum()
         if screen and missing.sum() > 0.6 * values.size and not self.options.resample and TIME in self.table.stamps:
             raise UserError(
-                f"{missing.sum() / values.size:.0%} of the cells in {self.table.source} are empty, as when each tag has "
-                "its own times. Set data.resample to a period in which most tags have a value, such as 5min."
+                f"{missing.sum() / values.size:.0%} of the cells in {self.table.source} are empty, as when each tag "
+                "has its own times. Set data.resample to a period in which most tags have a value, such as 5min."
             )
         if len(missing := missing[missing > 0]):
             counts = ", ".join(f"{name}: {count}" for name, count in missing.nlargest(8).items())

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from softsensor_cli.errors import many
 from softsensor_cli.data.export import shape
 from softsensor_cli.data.export.files import Table
 from softsensor_cli.data.export.options import Options, find
 from softsensor_cli.data.export.times import DateOrder
-from softsensor_cli.errors import UserError, listed
+from softsensor_cli.errors import UserError, listed, many
 
 TIME, SAMPLED, REPORTED = "\0time", "\0sampled", "\0reported"
 """Labels that no column of a user's has."""
@@ -66,8 +65,8 @@ def _refuse_unread_times(table: Table) -> None:
         filled = column.dropna().astype("str")
         if shape.TIME_NAME.search(name) and filled.head(20).str.contains(r"\d\D+\d+\D+\d+\D+\d").any():
             raise UserError(
-                f'the times in column "{name}" of {table.source}, such as "{filled.iloc[0][:40]}", are not "
-                "understood. Write them like 2026-03-12 14:05.'
+                f'the times in column "{name}" of {table.source}, such as "{filled.iloc[0][:40]}", are not '
+                "understood. Write them like 2026-03-12 14:05."
             )
 
 

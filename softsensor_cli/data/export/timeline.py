@@ -142,7 +142,8 @@ class Timeline:
         if len(gaps):
             spans = (f"{pd.Timedelta(seconds=steps[gap])} after {self.shown(self.seconds[gap])}" for gap in gaps[:3])
             notes.append(
-                f"{many(len(gaps), 'long gap')} in time, after which windows restart: {listed(spans).replace('0 days ', '')}"
+                f"{many(len(gaps), 'long gap')} in time, after which windows restart: "
+                f"{listed(spans).replace('0 days ', '')}"
             )
         if len(steps) and (short := int((steps > 1.5 * np.median(steps)).sum()) - len(gaps)) > 0:
             notes.append(f"{many(short, 'short gap')} in time, which windows reach across")

@@ -10,7 +10,7 @@ from typing import TypeVar
 from scipy.special import stdtrit
 
 from softsensor_cli.errors import UserError, did_you_mean
-from softsensor_cli.evaluation.metrics import BASELINES
+from softsensor_cli.evaluation.metrics import BASELINES, ranked_by
 
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
@@ -129,7 +129,7 @@ def _contenders(entries: list[Entry], by: Sequence[str]) -> list[Contender]:
 
 def _board(entries: list[Entry], by: Sequence[str], extra: Sequence[str]) -> Board:
     first = entries[0]
-    metric = "f1" if all("val/f1_weighted" in entry.metrics for entry in entries) else "rmse"
+    metric = "f1" if all(ranked_by(entry.metrics) == "f1" for entry in entries) else "rmse"
     sign = -1 if metric == "f1" else 1
     contenders = sorted(
         _contenders(entries, by), key=lambda each: (sign * each.spread(f"val/{metric}").mean, each.name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -64,7 +65,7 @@ def by_share(boards: Sequence[Board]) -> Figure:
     ]
     for name, line in grouped(points, lambda point: point[1].name).items():
         means, deviations = np.array([[*vars(each.spread(key)).values()] for _, each in line]).T
-        style = {"color": GREY, "ls": "--"} if line[0][1].baseline else {}
+        style: dict[str, Any] = {"color": GREY, "ls": "--"} if line[0][1].baseline else {}
         axes.errorbar(
             [100 * share for share, _ in line],
             means,

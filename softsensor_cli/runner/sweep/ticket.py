@@ -13,7 +13,7 @@ class Receipt:
     status: Literal["finished", "skipped", "failed", "killed"]
     run_id: str | None = None
     score: float | None = None
-    """The validation RMSE, or minus the validation F1 where there is none."""
+    """The validation RMSE, or for a classifier minus the validation F1."""
     reason: str = ""
 
 

@@ -16,6 +16,7 @@ from filelock import FileLock
 
 from softsensor_cli.data.process import ProcessData
 from softsensor_cli.errors import UserError, reason_of
+from softsensor_cli.evaluation.metrics import ranked_by
 from softsensor_cli.program import spare_the_collector, stop_on_signals
 from softsensor_cli.runner.job import Job, data_source
 from softsensor_cli.runner.run import Placement, open_store, run
@@ -29,7 +30,7 @@ def _data(node: str) -> ProcessData:
 
 
 def _score(metrics: Mapping[str, float]) -> float:
-    return metrics["val/rmse"] if "val/rmse" in metrics else -metrics["val/f1"]
+    return -metrics["val/f1"] if ranked_by(metrics) == "f1" else metrics["val/rmse"]
 
 
 def _attempt(ticket: Ticket, placement: Placement) -> Receipt:
@@ -45,7 +46,8 @@ def _attempt(ticket: Ticket, placement: Placement) -> Receipt:
 
 
 def attempt(path: Path) -> Receipt:
-    ticket, started = Ticket.read(path), []
+    ticket = Ticket.read(path)
+    started: list[str] = []
     placement = Placement(ticket.name, ticket.parent, {"sweep": ticket.parent}, started.append)
     try:
         return _attempt(ticket, placement)

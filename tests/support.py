@@ -44,7 +44,7 @@ def plant(rows=300, tags=3, every=2, seed=0, noise=0.05):
     """Minute data whose target is twice the first tag two rows ago, less the second tag."""
     rng = np.random.default_rng(seed)
     x = lfilter([1], [1, -0.7], rng.normal(size=(rows, tags)), axis=0)
-    y = 10 + 2 * np.roll(x[:, 0], 2) - x[:, 1 % tags] + noise * rng.normal(size=rows)
+    y = 10 + 2 * x[np.maximum(np.arange(rows) - 2, 0), 0] - x[:, 1 % tags] + noise * rng.normal(size=rows)
     results = Results.from_column(np.where(np.arange(rows) % every == 0, y, np.nan))
     return ProcessData(
         tuple(f"T{tag}" for tag in range(tags)), 50 + x, "y", results, **even_times("2026-03-01", 60, rows)

@@ -41,7 +41,7 @@ def test_constant_and_duplicate_tags_and_more_tags_than_results(model):
     assert estimates.between(data.results.value.min() - 30, data.results.value.max() + 30).all()
 
 
-@pytest.mark.parametrize("model", ["ridge", "ssddfnn", "gpfir", "trees"])
+@pytest.mark.parametrize("model", ["ridge", "ssddfnn", "gpfir", "lwpls"])
 @pytest.mark.parametrize("unit", [1e12, 1e-12])
 def test_units_do_not_matter(model, unit):
     data = plant()

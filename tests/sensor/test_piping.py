@@ -27,7 +27,7 @@ def streamed(sensor, lines, state=None):
     text = answer(sensor, lines, state)
     if text.startswith("{"):
         return pd.DataFrame(map(json.loads, text.splitlines()))
-    return pd.read_csv(io.StringIO(text)).fillna({"reason": "", "cause": ""})
+    return pd.read_csv(io.StringIO(text), converters={"reason": str, "cause": str})
 
 
 def assert_same(stream, batch):

@@ -4,6 +4,7 @@ import csv
 import glob
 import re
 import zipfile
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,6 +22,17 @@ from softsensor_cli.errors import UserError
 
 MAX_BYTES, MAX_WORKBOOK_BYTES, MAX_CELLS, MAX_SHEET_CELLS = 4 * 10**9, 10**9, 500_000_000, 50_000_000
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+DAMAGE = (
+    ValueError,
+    LookupError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    csv.Error,
+    zlib.error,
+    zipfile.BadZipFile,
+    CalamineError,
+)
 Source: TypeAlias = pd.DataFrame | str
 
 
@@ -85,7 +97,7 @@ def _sheet(path: Path, name: str | None, wanted: Sequence[str], notes: list[str]
         sheets, sought = [str(sheet) for sheet in book.sheet_names], {plain(name) for name in wanted}
 
         def cells(sheet: str, rows: int | None = None) -> pd.DataFrame:
-            return book.parse(sheet, header=None, dtype=object, na_filter=False, nrows=rows)
+            return pd.read_excel(book, sheet, header=None, dtype=object, na_filter=False, nrows=rows)
 
         if name is not None:
             name = require(name, sheets, f"the list of sheets in {path.name}", "data.sheet (or data.lab.sheet)")
@@ -109,7 +121,7 @@ def _read(path: Path, sheet: str | None, wanted: Sequence[str], options: Options
         return Table(
             path.name, *read_delimited(_utf8(path, options.encoding), path.name, wanted, options.decimal, notes)
         )
-    except (ValueError, LookupError, csv.Error, zipfile.BadZipFile, CalamineError) as error:
+    except DAMAGE as error:
         cause = " ".join(str(error).split())[:200]
         raise UserError(
             f"{path.name} cannot be read as a table: {cause}. Check the file; for text, "
@@ -123,7 +135,14 @@ def _from_frame(frame: pd.DataFrame, source: str) -> Table:
     return Table(source, frame.reset_index(drop=True), ".")
 
 
-def _typed(table: Table, options: Options, keep_text: str | None, notes: list[str]) -> pd.DataFrame:
+def _lists_tags(column: pd.Series, wanted: Sequence[str]) -> bool:
+    """In a long table, tags with names like numbers must not make their column numeric."""
+    return column.dtype.kind == "O" and bool(column.isin(wanted).any())
+
+
+def _typed(
+    table: Table, wanted: Sequence[str], options: Options, keep_text: str | None, notes: list[str]
+) -> pd.DataFrame:
     check_columns(table.frame.shape[1], table.source)
     columns: dict[str, pd.Series] = {}
     mark = options.decimal or table.decimal or options.usual_decimal
@@ -131,7 +150,7 @@ def _typed(table: Table, options: Options, keep_text: str | None, notes: list[st
         if not (name := " ".join(str(label).split())) and column.isna().all():
             continue
         name = name or f"column {number}"
-        if is_numeric(column) and not (keep_text and find(keep_text, [name])):
+        if is_numeric(column) and not _lists_tags(column, wanted) and not (keep_text and find(keep_text, [name])):
             column = pd.Series(to_numbers(column.rename(name), mark, options.missing, notes), copy=False)
         if name in columns and column.equals(columns[name]):
             notes.append(f"{name}: a second, equal column of this name is left out")
@@ -150,7 +169,7 @@ def read_table(
         tables = [_from_frame(source, "the DataFrame")]
     else:
         tables = [_read(path, sheet, wanted, options, notes) for path in _paths(str(source))]
-    frames = [_typed(table, options, keep_text, notes) for table in tables]
+    frames = [_typed(table, wanted, options, keep_text, notes) for table in tables]
     if len(frames) == 1:
         return Table(tables[0].source, frames[0], tables[0].decimal)
     spelling = {plain(name): name for frame in frames[::-1] for name in frame}
@@ -158,4 +177,4 @@ def read_table(
     check_size(sum(map(len, frames)) * len(spelling), MAX_CELLS, "cells", name := Path(str(source)).name)
     notes.append(f"{name}: {len(frames)} files are joined")
     joined = Table(name, pd.concat(frames, ignore_index=True), ".")
-    return Table(name, _typed(joined, Options(), keep_text, notes), tables[0].decimal)
+    return Table(name, _typed(joined, wanted, Options(), keep_text, notes), tables[0].decimal)

@@ -13,12 +13,13 @@ import pyarrow.csv
 from softsensor_cli.data.export.numbers import are_numbers, as_text, evident_mark
 from softsensor_cli.data.export.options import plain
 from softsensor_cli.data.export.times import shapes
-from softsensor_cli.errors import UserError, many
+from softsensor_cli.errors import UserError, listed, many
 
 SEPARATORS = "\t;|, "
 """In order of preference: a comma or a space may be part of a value."""
 HEAD_BYTES, HEAD_LINES, HEAD_CELLS = 2**21, 300, 30_000
 MAX_COLUMNS = 5000
+SUMMARY = r"(?i)(average|avg|mean|total|sum|min|max|minimum|maximum|std|stdev|count|mittelwert|summe)\W*"
 
 
 def split_lines(lines: Sequence[str], separator: str) -> list[tuple[int, list[str]]]:
@@ -86,7 +87,7 @@ def read_delimited(
         *split_lines([line.strip() if separator == " " else line for line in lines], separator), strict=True
     )
     check_columns(width := max(map(len, rows)), source)
-    cells = pd.DataFrame(rows[: max(HEAD_CELLS // width, 30)]).fillna("")
+    cells = pd.DataFrame([row + [""] * (width - len(row)) for row in rows[: max(HEAD_CELLS // width, 30)]])
     header, body = _header_and_body(cells, wanted, source)
     if skipped := sum(any(cell.strip() for cell in row) for row in rows[:body]) - 1:
         notes.append(f"{source}: {many(skipped, 'line')} of title or units skipped")
@@ -99,8 +100,21 @@ def read_delimited(
         mark or ".",
         content.find(b'"', start) >= 0,
     )
+    table = _without_summary(table, source, notes)
     names = [*rows[header], *[""] * table.shape[1]][: table.shape[1]]
     return table.set_axis(names, axis=1), mark or ("," if separator == ";" else None)
+
+
+def _without_summary(table: pd.DataFrame, source: str, notes: list[str]) -> pd.DataFrame:
+    """A spreadsheet's last lines may start with a word such as "Average"."""
+    tail = table.tail(10).iloc[:, :6]
+    labels = as_text(tail.astype(object).bfill(axis=1).iloc[:, 0])
+    summary = labels.str.fullmatch(SUMMARY)
+    below = (summary | (labels == ""))[::-1].cummin()[::-1]
+    if not (found := summary & below).any() or below.all():
+        return table
+    notes.append(f"{source}: {many(found.sum(), 'summary line')} dropped ({listed(labels[found])})")
+    return table[: len(table) - below.sum()]
 
 
 def _parse(body: memoryview, separator: str, width: int, mark: str, quoted: bool) -> pd.DataFrame:

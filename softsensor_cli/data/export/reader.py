@@ -118,7 +118,7 @@ class Reader:
         )
 
     def _samples(self, line: Timeline) -> Samples:
-        """The results with their times. Lines that bring only a result are taken off the timeline."""
+        """The results with their times."""
         table = self.lab or self.table
         if (name := find(self.target, table.frame)) is None:
             return Samples(np.empty(0), np.empty(0))
@@ -139,12 +139,8 @@ class Reader:
             samples = Samples(
                 values, np.where(np.isnan(stamps[SAMPLED]), own, stamps[SAMPLED]), stamps.get(REPORTED, own)
             )
-        if (
-            not self.lab
-            and line.clock
-            and (alone := np.isfinite(values) & line.values.isna().all(axis=1).to_numpy()).any()
-        ):
-            line.keep(~alone)
+        if not self.lab and line.clock:
+            line.drop_result_lines(np.flatnonzero(np.isfinite(values)))
         samples.put_in_order(self.notes)
         return samples
 

@@ -21,7 +21,6 @@ VALUE = re.compile(r"(?i)^(value|val|result|reading|wert|值|数值)")
 TAG = re.compile(r"(?i)tag|name|point|param|test|analy|variable|signal|item|位号")
 GOOD = r"(?i)good|ok\b|true|valid|approved|final|gut|$"
 FLAG_WORD = r"(?i)good|bad|uncertain"
-SUMMARY = r"(?i)(average|avg|mean|total|sum|min|max|minimum|maximum|std|stdev|count|mittelwert|summe)\W*"
 
 
 def time_columns(table: Table) -> list[list[str]]:
@@ -63,13 +62,10 @@ def times_of(table: Table, names: list[str], order: DateOrder) -> pd.Series:
 
 
 def rows_of_values(table: Table, notes: list[str]) -> Floats:
-    """For a table with no times: the rows that are neither empty nor a summary below it."""
-    frame = table.frame
-    kept = frame.notna().any(axis=1).to_numpy().copy()
-    for _, column in frame.select_dtypes(exclude="number").tail(10).items():
-        kept[len(frame) - len(column) :] &= ~as_text(column).str.fullmatch(SUMMARY).to_numpy(bool)
+    """For a table with no times: the rows that are not empty."""
+    kept = table.frame.notna().any(axis=1).to_numpy()
     if not kept.all():
-        notes.append(f"{table.source}: {many((~kept).sum(), 'empty or summary line')} dropped")
+        notes.append(f"{table.source}: {many((~kept).sum(), 'empty line')} dropped")
     return kept
 
 

@@ -72,6 +72,17 @@ class Timeline:
     def keep(self, rows: Floats) -> None:
         self.seconds, self.values = self.seconds[rows], self.values.iloc[rows]
 
+    def drop_result_lines(self, with_result: Rows) -> None:
+        """A line that brings only a result is no row, unless it stands where a row is due and all tags are down."""
+        bare = with_result[self.values.iloc[with_result].isna().all(axis=1).to_numpy()]
+        if not len(bare) or len(times := np.unique(np.delete(self.seconds, bare))) < 2:
+            return
+        steps = (self.seconds[bare] - times[np.searchsorted(times, self.seconds[bare], side="right") - 1]) / np.median(
+            np.diff(times)
+        )
+        due = (np.abs(steps - steps.round()) < 1e-6) & (steps > 0.5) & (steps < 6)
+        self.keep(np.delete(np.arange(len(self.seconds)), bare[~due]))
+
     def put_in_order(self, duplicates: str | None, notes: list[str]) -> None:
         if (np.diff(self.seconds) > 0).all():
             return

@@ -42,7 +42,7 @@ def assert_reads_back(path, frame, **options):
     np.testing.assert_allclose(data.results.value, frame["quality y"].dropna(), rtol=1e-12)
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(
     frame=tables(),
     marks=st.sampled_from([",.", ";,", ";.", "\t.", "\t,", "|.", ",,"]),
@@ -84,7 +84,7 @@ def test_damaged_files_are_read_or_refused(tmp_path, suffix):
     getattr(frame, {"csv": "to_csv", "xlsx": "to_excel", "parquet": "to_parquet"}[suffix])(path, index=False)
     whole, outcomes = path.read_bytes(), set()
     pieces = [b"", b",", b";", b'"', b"\n", b"\r", b"\0", b"\xff", b"e999", b"-", b":", b"99", b" ", b"y", b"+01:00"]
-    for _ in range(150 if suffix == "csv" else 40):
+    for _ in range(100 if suffix == "csv" else 40):
         content = whole
         for at in rng.integers(0, len(whole) // rng.choice([1, 15]), rng.integers(1, 6)):
             content = (

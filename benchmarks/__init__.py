@@ -1,0 +1,4 @@
+import sys
+from pathlib import Path
+
+COMMAND = str(Path(sys.executable).with_name("softsensor"))

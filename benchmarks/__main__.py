@@ -1,6 +1,7 @@
 """Every speed figure beside its peer: `python -m benchmarks [PART ...]`. A ratio above 1 means that ours is faster."""
 
 import importlib
+import subprocess
 import sys
 
 PARTS = ("training", "mic", "cotrain", "streaming", "reading", "commands", "sweeping")
@@ -26,4 +27,4 @@ for part in sys.argv[1:] or PARTS:
         ]
         print(f"| {' | '.join(cells)} |", flush=True)
 if not sys.argv[1:]:
-    importlib.import_module("benchmarks.scaling").main(["year"])
+    subprocess.run([sys.executable, "-m", "benchmarks.scaling", "year", "ssddfnn"], check=True)

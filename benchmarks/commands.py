@@ -5,7 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.harness import COMMAND, Row, in_turns, program
+from benchmarks import COMMAND
+from benchmarks.harness import Row, in_turns, program
 
 QUICK = {
     "`--help`": ["--help"],

@@ -2,12 +2,10 @@
 
 import shlex
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from softsensor_cli.data.process import ProcessData
@@ -17,8 +15,6 @@ from softsensor_cli.recipes.study import Study, prepare
 from softsensor_cli.runner.compose import composed
 from softsensor_cli.runner.job import Job
 from softsensor_cli.training.context import Context
-
-COMMAND = str(Path(sys.executable).with_name("softsensor"))
 
 
 class Row(NamedTuple):

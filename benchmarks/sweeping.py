@@ -2,7 +2,8 @@
 
 import tempfile
 
-from benchmarks.harness import COMMAND, Row, in_turns, program
+from benchmarks import COMMAND
+from benchmarks.harness import Row, in_turns, program
 
 SWEEP = (
     "-m",

@@ -11,7 +11,8 @@ import pandas as pd
 import psutil
 from scipy.signal import lfilter
 
-from benchmarks.harness import COMMAND, studied
+from benchmarks import COMMAND
+from benchmarks.harness import studied
 from softsensor_cli.data.process import ProcessData, Results, even_times
 from softsensor_cli.recipes.assemble import train_sensor
 from softsensor_cli.training.context import Context

@@ -27,8 +27,12 @@ def run_sweep(context: HydraContext, top: DictConfig, arguments: list[str]) -> N
     space = [override for override in overrides if trials and search.is_searched(override)]
     swept = [override.get_key_element() for override in overrides if override.is_sweep_override()]
     points = grid.points([override for override in overrides if override not in space])
-    jobs = [grid.checked_job(context, top, point, swept) for point in points]
-    spaces = [space or search.default_space(config, overrides) for _, config, _ in jobs if trials]
+    jobs = []
+    with progress_bar() as progress:
+        for point in points:
+            progress("checking", len(jobs), len(points))
+            jobs.append(grid.checked_job(context, top, point, swept))
+    spaces = [space or search.default_space(config, overrides) for _, config in jobs if trials]
 
     from softsensor_cli.runner.comparing import boards_of, log_leaderboard
     from softsensor_cli.runner.sweep.launch import check_cluster, launching, on_slurm
@@ -50,7 +54,7 @@ def run_sweep(context: HydraContext, top: DictConfig, arguments: list[str]) -> N
             or f"{'search' if trials else 'sweep'} over {', '.join(swept) or 'settings'}"
         )
         with launching(context, top, jobs[0][1], title, told) as launch:
-            for (name, config, point), own in zip(jobs, spaces, strict=False):
+            for (name, config), point, own in zip(jobs, points, spaces, strict=False):
                 keys = [*swept, *(override.get_key_element() for override in own)]
 
                 def score(more: list[str], point: list[str] = point, keys: list[str] = keys) -> float | None:

@@ -33,8 +33,10 @@ def overview(found: Inspection) -> Figure:
         1 + len(tags), 2, sharex="col", width_ratios=[3, 1], gridspec_kw={"wspace": 0.12, "hspace": 0.3}
     )
     x = np.arange(len(data)) if data.times is None else data.times.tz_localize(None).to_numpy()
-    grid[0, 0].plot(x[data.results.row], data.results.value, ".", color=INK, ms=3)
-    grid[0, 0].set_title("Results, and the strongest tags (orange: missing)")
+    grid[0, 0].plot(x[found.results.row], found.results.value, ".", color=INK, ms=3)
+    wrong = np.setdiff1d(data.results.row, found.results.row)
+    grid[0, 0].plot(x[wrong], np.full(len(wrong), 0.95), "^", color=ORANGE, transform=grid[0, 0].get_xaxis_transform())
+    grid[0, 0].set_title("Results, and the strongest tags (orange: implausible, missing)")
     grid[0, 1].set_title("Correlation of changes")
     grid[0, 1].set_axis_off()
     changes = found.changes

@@ -13,8 +13,7 @@ class Views(TablePredictor):
     columns: list[Rows]
     predictors: list[TablePredictor]
     weights: Floats
-    intercept: float
 
     def apply(self, x: Floats) -> Floats:
         parts = zip(self.weights, self.predictors, self.columns, strict=True)
-        return np.sum([weight * each.apply(x[:, columns]) for weight, each, columns in parts], axis=0) + self.intercept
+        return np.sum([weight * each.apply(x[:, columns]) for weight, each, columns in parts], axis=0)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.optimize import nnls
 
 from softsensor_cli.bounds import Count, Folds, Whole
 from softsensor_cli.data.process import Floats, Rows
@@ -96,7 +95,7 @@ class Cotrain(Recipe):
         x, y = method.table(task)
         x = x.astype(float)
         learners = [Learner(method.tuned(x[:, view], y), view, x[:, view], y) for view in views]
-        weights, intercept = self._weights(learners)
+        weights = self._weights(learners)
         rows = task.unlabelled
         candidates = task.frame.flat(
             rows[spread_over(len(rows), max(MOST_CANDIDATE_VALUES // x.shape[1], 100))]
@@ -108,7 +107,7 @@ class Cotrain(Recipe):
         )
 
         def combined() -> Views:
-            return Views(views, [learner.predictor for learner in learners], weights, intercept)
+            return Views(views, [learner.predictor for learner in learners], weights)
 
         def record() -> None:
             for name, inputs, measured in (("train_rmse", x, y), ("val_rmse", val, task.val.value[:2000])):
@@ -133,22 +132,26 @@ class Cotrain(Recipe):
         journal.figures |= {f"views/weight_{number}": float(weight) for number, weight in enumerate(weights, 1)}
         return _folded(combined(), x.shape[1])
 
-    def _weights(self, learners: list[Learner]) -> tuple[Floats, float]:
-        """The paper's plain mean, or non-negative least squares on out-of-fold estimates of the true labels."""
+    def _weights(self, learners: list[Learner]) -> Floats:
+        """The paper's plain mean, or non-negative least squares on out-of-fold estimates of the true labels.
+
+        The weights add up to one: a free scale costs more in variance than it gains, where results are few.
+        """
         if self.combine == "mean":
-            return np.full(2, 0.5), 0.0
+            return np.full(2, 0.5)
         y = learners[0].y
         estimates = np.empty((len(y), 2))
         for kept, held in blocks(len(y), self.folds):
             for view, learner in enumerate(learners):
                 estimates[held, view] = learner.method.solve(learner.x[kept], y[kept]).apply(learner.x[held])
-        weights = nnls(estimates - y.mean(), y - y.mean())[0]
-        return weights, float(y.mean() * (1 - weights.sum()))
+        apart = estimates[:, 0] - estimates[:, 1]
+        first = np.clip(apart @ (y - estimates[:, 1]) / (apart @ apart), 0, 1) if apart.any() else 0.5
+        return np.array([first, 1 - first])
 
 
 def _folded(views: Views, width: int) -> TablePredictor:
     """Linear views as one linear model, which is faster and can be exported."""
-    coefficients, intercept = np.zeros(width), views.intercept
+    coefficients, intercept = np.zeros(width), 0.0
     for weight, predictor, columns in zip(views.weights, views.predictors, views.columns, strict=True):
         if not isinstance(predictor, Linear):
             return views

@@ -10,6 +10,8 @@ COVERAGE = 0.9
 MEMORY = 200
 """The number of recent errors from which the interval comes."""
 LEVEL_STEP = 0.01
+HIGHEST_LEVEL = 0.97
+"""Any higher, and one old outlier would set the width."""
 SCALE_GAIN = 0.1
 
 
@@ -50,7 +52,7 @@ class Trust(Stored):
     def learn(self, state: State, residual: float, half_width: float) -> None:
         """Adapt the interval to a result's residual and the half width that its row was given."""
         state["level"] += LEVEL_STEP * ((abs(residual) > half_width) - (1 - COVERAGE))
-        state["level"] = min(max(state["level"], 0.5), 1.0)
+        state["level"] = min(max(state["level"], 0.5), HIGHEST_LEVEL)
         self._record(state, abs(residual))
 
     def plausible(self, state: State, residual: float, half_width: float) -> bool:

@@ -28,7 +28,7 @@ def reaching(uri: str, remedy: str = "Check that it is running and that tracking
     try:
         yield
     except (MlflowException, SQLAlchemyError) as error:
-        cause = str(getattr(error, "orig", None) or error).splitlines()[0]
+        cause = str(getattr(error.__cause__ or error, "orig", None) or error).partition("\n")[0]
         cause = "no connection" if "Max retries exceeded" in cause else cause[:300]
         raise UserError(without_password(f"the MLflow store at {uri} failed: {cause}. {remedy}")) from None
 

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from softsensor_cli.errors import UserError
 from softsensor_cli.tracking.store import Store
+from softsensor_cli.tracking.view import save_view
 
 HOST = "127.0.0.1"
 
@@ -20,10 +21,14 @@ def serve(store: Store, port: int) -> NoReturn:
         socket.create_server((HOST, port)).close()
     except OSError as error:
         raise UserError(f"cannot listen on port {port} ({error.strerror}). Choose another with --port.") from None
-    print(f"MLflow UI: http://{HOST}:{port}/#/experiments/{store.experiment_id}/runs (Ctrl-C stops it)", flush=True)
+    print(f"MLflow UI: http://{HOST}:{port}/{save_view(store)} (Ctrl-C stops it)", flush=True)
     # In the environment, where other users of the machine cannot read a password. One worker and no job
     # runner start in half the time and a sixth of the memory.
-    options = {"MLFLOW_BACKEND_STORE_URI": store.uri, "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
+    options = {
+        "MLFLOW_BACKEND_STORE_URI": store.uri,
+        "MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false",
+        "PYTHONWARNINGS": "ignore",
+    }
     artifacts = Path(store.output_dir, "artifacts").as_uri()
     command = ["-m", "mlflow", "server", "--host", HOST, "--port", str(port), "--workers", "1"]
     quiet = ["--uvicorn-opts", "--log-level warning", "--no-serve-artifacts", "--default-artifact-root", artifacts]

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from benchmarks.harness import COMMAND
+from benchmarks import COMMAND
 from softsensor_cli.tracking.store import Store
 from tests.support import EXAMPLE_DATA, softsensor, started, wait_for
 

@@ -7,7 +7,7 @@ import subprocess
 import pandas as pd
 import pytest
 
-from benchmarks.harness import COMMAND
+from benchmarks import COMMAND
 from softsensor_cli import load
 from tests.support import EXAMPLE, MODELS, ROOT, softsensor, started
 

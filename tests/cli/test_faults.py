@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import softsensor_cli
-from benchmarks.harness import COMMAND
+from benchmarks import COMMAND
 from tests.support import EXAMPLE, EXAMPLE_DATA, free_port, runs_in, softsensor, started, wait_for
 
 RIDGE = [*EXAMPLE_DATA, "model=ridge"]

@@ -8,7 +8,7 @@ import pandas as pd
 import psutil
 import pytest
 
-from benchmarks.harness import COMMAND
+from benchmarks import COMMAND
 from tests.support import EXAMPLE_DATA, runs_in, softsensor, started, wait_for
 
 SWEEP = ["train", "-m", *EXAMPLE_DATA]

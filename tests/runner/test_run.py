@@ -63,10 +63,10 @@ def test_dataframes_and_a_fit_for_service(here):
 def test_names_from_a_file_stay_text_in_the_report_and_the_csv(here):
     frame = as_frame(plant(every=1)).rename(columns=HOSTILE | {"y": "<b>y</b>"})
     quick = ["model=isdae", "members=1", "train.epochs=3", "recipe.autoencoder_epochs=1", "recipe.optimal_epochs=1"]
-    softsensor_cli.train(["data.target=<b>y</b>", "grades.names=[+fine,@poor]", *quick], frame)
+    softsensor_cli.train(["data.target=<b>y</b>", "grades.names=[+fine,=poor]", *quick], frame)
     page = (here / "outputs" / "latest" / "report.html").read_text()
     assert "<script>" not in page
     assert "&lt;script&gt;" in page
     table = pd.read_csv(here / "outputs" / "latest" / "predictions.csv")
-    assert set(table["grade"]) == {"'+fine", "'@poor"}
+    assert set(table["grade"]) == {"'+fine", "'=poor"}
     assert "'=1+1" in set(table["cause"])

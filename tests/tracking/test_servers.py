@@ -13,7 +13,7 @@ import pytest
 import requests
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.harness import COMMAND
+from benchmarks import COMMAND
 from softsensor_cli import UserError, load
 from softsensor_cli.runner.compose import composed
 from softsensor_cli.runner.job import Job

@@ -78,7 +78,7 @@ class Timeline:
         if not len(bare) or len(times := np.unique(np.delete(self.seconds, bare))) < 2:
             return
         steps = (self.seconds[bare] - times[np.searchsorted(times, self.seconds[bare], side="right") - 1]) / np.median(
-            np.diff(times)
+            np.diff(np.unique(self.seconds))
         )
         due = (np.abs(steps - steps.round()) < 1e-6) & (steps > 0.5) & (steps < 6)
         self.keep(np.delete(np.arange(len(self.seconds)), bare[~due]))

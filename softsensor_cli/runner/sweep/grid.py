@@ -41,11 +41,11 @@ def points(overrides: list[Override]) -> list[list[str]]:
 
 def checked_job(
     context: HydraContext, top: DictConfig, overrides: list[str], swept: Sequence[str]
-) -> tuple[str, Config, list[str]]:
-    """A job's name, config and overrides. `swept` are the keys that tell it from the others."""
+) -> tuple[str, Config]:
+    """A job's name and config. `swept` are the keys that tell it from the others."""
     with explained():
         everything = [*top.hydra.overrides.hydra, *overrides]
         config = context.config_loader.load_configuration(top.hydra.job.config_name, everything, RunMode.RUN)
         plain = Job.build(resolved(config, config.hydra.runtime.choices, overrides)).config
     own = [re.sub(r"=.*/(?=[^/]+$)", "=", each) for each in overrides if each.partition("=")[0] in swept]
-    return " ".join(own).replace("'", "") or f"{plain['names']['model']} on {plain['names']['data']}", plain, overrides
+    return " ".join(own).replace("'", "") or f"{plain['names']['model']} on {plain['names']['data']}", plain

@@ -60,29 +60,29 @@ class Launch:
         self.names: list[str] = []
         self.receipts: dict[int, Receipt] = {}
 
-    def run(self, jobs: Sequence[tuple[str, Config, list[str]]]) -> list[Receipt]:
-        """Each job is its name, config and overrides."""
+    def run(self, jobs: Sequence[tuple[str, Config]]) -> list[Receipt]:
+        """Each job is its name and config. They travel as tickets, so the launcher needs no overrides."""
         numbers = range(len(self.names), len(self.names) + len(jobs))
-        for number, (name, config, _) in zip(numbers, jobs, strict=True):
+        for number, (name, config) in zip(numbers, jobs, strict=True):
             Ticket(name, config, self.parent.id).write(ticket_path(self.folder, number))
             self.names.append(name)
         with self._watching():
             for _ in range(POOL_RESTARTS):
                 left = [number for number in numbers if not read_receipt(ticket_path(self.folder, number))]
-                if not left or self._launched(left, [jobs[number - numbers[0]][2] for number in left]):
+                if not left or self._launched(left):
                     break
         for number in numbers:
             if number not in self.receipts:
                 self._record(number, Receipt("killed", reason="its launcher's process ended first"))
         return [self.receipts[number] for number in numbers]
 
-    def _launched(self, numbers: list[int], overrides: list[list[str]]) -> bool:
+    def _launched(self, numbers: list[int]) -> bool:
         """False if joblib lost a process, which takes its other jobs with it."""
         launcher = Plugins.instance().instantiate_launcher(
             hydra_context=self.context, task_function=Supervisor(self.folder, numbers, os.getpid()), config=self.config
         )
         try:
-            for returned in launcher.launch(overrides, initial_job_idx=0):
+            for returned in launcher.launch([[] for _ in numbers], initial_job_idx=0):
                 _ = returned.return_value  # raises what the supervisor raised
         except BrokenExecutor:
             return False

@@ -7,6 +7,8 @@ import numpy as np
 from softsensor_cli.data.process import Floats, Results, Rows
 from softsensor_cli.data.windows import Frame
 
+STRETCHES = 8
+
 
 def joined(*parts: Results) -> Results:
     """Several sets of results as one, in row order."""
@@ -21,6 +23,14 @@ def joined(*parts: Results) -> Results:
 def spread_over(count: int, most: int) -> Rows:
     """At most `most` evenly spaced positions out of `count`."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
+
+
+def stretches(results: Results, most: int) -> Results:
+    """At most `most` results, in a few unbroken stretches: neighbours show the drift, the spread shows the tags."""
+    if len(results) <= most:
+        return results
+    length = max(most // STRETCHES, 1)
+    return results[np.unique(spread_over(len(results) - length + 1, STRETCHES)[:, None] + np.arange(length))]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ from softsensor_cli.models.lags import averaged
 SURPRISE = 2.0
 """Past this many usual errors a result pulls only logarithmically, so that a lone outlier does little harm."""
 ERROR_GAIN = 0.05
+WANDER_EVERY = 8
+"""Widening the covariance takes longer than all the rest of a result, so it is done for several at once."""
 
 
 def rbf(a: Floats, b: Floats) -> Floats:
@@ -88,7 +90,11 @@ class Conditioning(Feedback):
     def start(self) -> State:
         fitted = self.fitted
         state = {"weights": fitted.weights, "covariance": np.array(fitted.covariance, order="F"), "offset": np.zeros(3)}
-        return state | {"drift": fitted.drift.start(len(fitted.weights) + 1), "square": fitted.deviation**2}
+        return state | {
+            "drift": fitted.drift.start(len(fitted.weights) + 1),
+            "square": fitted.deviation**2,
+            "results": 0,
+        }
 
     def digest(self, state: State, windows: Floats, clock: Floats) -> Floats:
         features = self.fitted.features.of(windows)
@@ -106,8 +112,9 @@ class Conditioning(Feedback):
         innovation = self.fitted.drift.absorb(state["drift"], float(digest[1]), line)
         if not fitted:  # recursive least squares, in place on the upper triangle
             x = innovation[:-1]
-            if self.fitted.wander:
-                state["covariance"] += self.fitted.wander * self.fitted.covariance.T
+            state["results"] += 1
+            if state["results"] % WANDER_EVERY == 0:
+                state["covariance"] += WANDER_EVERY * self.fitted.wander * self.fitted.covariance.T
             direction = blas.dsymv(1.0, state["covariance"], x)
             variance = 1 + max(direction @ x, 0)
             state["weights"] = state["weights"] + direction * ((innovation[-1] - x @ state["weights"]) / variance)

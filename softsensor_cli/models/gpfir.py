@@ -8,23 +8,14 @@ from threadpoolctl import threadpool_limits
 
 from softsensor_cli.bounds import Count, Weight
 from softsensor_cli.data.process import Floats, Results
-from softsensor_cli.data.task import Task, spread_over
+from softsensor_cli.data.task import Task, spread_over, stretches
 from softsensor_cli.models.contract import Method
 from softsensor_cli.models.evidence import Evidence, Prior
 from softsensor_cli.models.gaussian import Features, Posterior, Warp, rbf
 from softsensor_cli.models.lags import averaged, lag_basis
 
-STRETCHES = 8
 MOST_INPUTS = 600
 KERNEL_FACTORS = 64
-
-
-def stretches(results: Results, most: int) -> Results:
-    """At most `most` results, in a few unbroken stretches: neighbours show the drift, the spread shows the tags."""
-    if len(results) <= most:
-        return results
-    length = max(most // STRETCHES, 1)
-    return results[np.unique(spread_over(len(results) - length + 1, STRETCHES)[:, None] + np.arange(length))]
 
 
 def _by_average(blocks: Floats) -> Floats:

@@ -8,11 +8,13 @@ import numpy as np
 
 from softsensor_cli.bounds import Count, Folds, Positive
 from softsensor_cli.data.process import Floats
-from softsensor_cli.data.task import Task
-from softsensor_cli.models.contract import Method
+from softsensor_cli.data.task import Task, spread_over
+from softsensor_cli.models.contract import Blueprint, Method
+from softsensor_cli.models.lags import averaged, lag_basis
 from softsensor_cli.models.pls_scan import pls_path, scan
 from softsensor_cli.models.tabular import TablePredictor, Tabular, blocks
 
+LARGE = 1000
 PENALTIES = np.logspace(-3, 6, 28)
 
 
@@ -43,7 +45,7 @@ def ridge_path(x: Floats, y: Floats, penalties: Floats) -> tuple[Floats, Floats]
 
 def _best_on_path(x: Floats, y: Floats, folds: int, path: Callable[[Floats, Floats], tuple[Floats, Floats]]) -> int:
     # Past a thousand results and inputs, one held-out block decides as well as all, at a fraction of the time.
-    splits = list(blocks(len(y), folds))[-1 if min(x.shape) > 1000 else 0 :]
+    splits = list(blocks(len(y), folds))[-1 if min(x.shape) > LARGE else 0 :]
     errors = 0.0
     for kept, held in splits:
         coefficients, intercepts = path(x[kept], y[kept])
@@ -66,6 +68,8 @@ class Ridge(Tabular):
     def tuned(self, x: Floats, y: Floats) -> "Ridge":
         if self.alpha is not None:
             return self
+        if min(x.shape) > LARGE:  # the best penalty, noise over prior variance, hardly depends on the number of results
+            x, y = x[some := spread_over(len(y), 3 * LARGE // 2)], y[some]
         best = _best_on_path(x, y, self.folds, lambda x, y: ridge_path(x, y, PENALTIES))
         return replace(self, alpha=float(PENALTIES[best]))
 
@@ -93,3 +97,19 @@ class PLS(Tabular):
 
     def drops(self, x: Floats, y: Floats, candidates: Floats, x_true: Floats, y_true: Floats) -> Floats:
         return scan(x, y, candidates, self.components or 1, x_true, y_true)
+
+
+@dataclass(frozen=True)
+class Averaged(Method):
+    """A linear model that, past `inputs` tags times lags, sees averages over the lags."""
+
+    model: Blueprint
+    inputs: Count = 400
+
+    def fit(self, task: Task) -> Linear:
+        method, frame = self.model.build(), task.frame
+        basis = lag_basis(frame.window, len(task.tags), frame.window, self.inputs)
+        some = task.train[spread_over(len(task.train), 10_000)]
+        x = frame.mapped(some.row, lambda windows: averaged(windows, basis))
+        fitted = method.tuned(x, some.value).solve(x, some.value)
+        return Linear((basis.T @ fitted.coefficients.reshape(len(basis), -1)).ravel(), fitted.intercept)

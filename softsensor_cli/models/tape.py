@@ -58,6 +58,8 @@ class _Recorder(TorchDispatchMode):
         ]
         if operator._schema.is_mutable and torch.Tag.inplace_view not in operator.tags:
             self.kernels.append(partial(operator._op, *args, **kwargs))
+        elif operator is torch.ops.aten.clone.default:
+            self.kernels.append(partial(outputs.copy_, args[0]))
         elif written and "empty" not in operator.__name__:
             if (form := _into_buffers(operator)) and len(written) == len(form[1]):
                 self.kernels.append(partial(form[0]._op, *args, **kwargs, **dict(zip(form[1], buffers, strict=True))))

@@ -14,6 +14,7 @@ from softsensor_cli.models.threads import thread_count
 
 MOST_INPUTS = 400
 MOST_VALUES = 2_000_000
+MOST_TESTED = 64
 MOST_LEAVES = 1024
 LAST_RESULTS = 4
 
@@ -134,9 +135,10 @@ class Trees(Method):
         from sklearn.ensemble import ExtraTreesRegressor
 
         leaf = max(self.leaf, len(y) // (2 * MOST_LEAVES))
+        tested = int(np.clip(self.share * x.shape[1], 1, MOST_TESTED))
         threads = thread_count() if x.size > 50_000 else 1
         grown = ExtraTreesRegressor(
-            self.trees, min_samples_leaf=leaf, max_features=self.share, random_state=self.seed, n_jobs=threads
+            self.trees, min_samples_leaf=leaf, max_features=tested, random_state=self.seed, n_jobs=threads
         )
         trees = [estimator.tree_ for estimator in grown.fit(x, y)]
         return Forest(

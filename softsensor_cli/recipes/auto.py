@@ -8,7 +8,7 @@ from annotated_types import Ge, Le, MinLen
 
 from softsensor_cli.bounds import Folds, Positive
 from softsensor_cli.data.process import Floats
-from softsensor_cli.data.task import Task, joined
+from softsensor_cli.data.task import Task, joined, stretches
 from softsensor_cli.models.blend import Blend, Reweighing, Weighing
 from softsensor_cli.models.contract import Blueprint, Feedback, Grader, Predictor
 from softsensor_cli.models.tabular import blocks
@@ -19,8 +19,9 @@ from softsensor_cli.sensor.loop import DIGEST, replay
 from softsensor_cli.training.context import Context, Journal
 
 LEAD_IN = 100
-MOST_HELD_OUT = 1500
-LEAST_WEIGHT = 0.01
+MOST_HELD_OUT, MOST_FITTED = 1000, 3000
+PROOF, IDLE = 2500, 0.01
+"""With this many held-out results, a candidate is dropped if the squared error rises by less than this share."""
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,9 @@ class Auto(Recipe):
             {name: one for name, one in offer.candidates.items() if one}, Weighing(self.memory, self.caution), context
         )
         for number, (kept, held) in enumerate(blocks(len(task.train), self.folds), 1):
-            inner = replace(task, train=task.train[kept], val=task.train[held])
+            inner = replace(task, train=stretches(task.train[kept], MOST_FITTED), val=task.train[held])
             contest.hold_out(contest.fit(inner, f"block {number}"), inner)
+        contest.drop_idle()
         fits = contest.fit(task, "training period")
         blend = contest.blend([fit.predictor for fit in fits], task)
         contest.tell(blend)
@@ -77,8 +79,26 @@ class Contest:
         self.candidates, self.weighing, self.context = candidates, weighing, context
         gains = [candidate.gains or [0.0] for candidate in candidates.values()]
         self.owners, self.gains = np.repeat(np.arange(len(gains)), list(map(len, gains))), np.concatenate(gains)
-        self.errors: list[Floats] = []
-        self.open_errors: list[Floats] = []
+        self.errors, self.open_errors = np.empty((0, len(self.gains))), np.empty((0, len(candidates)))
+
+    def drop_idle(self) -> None:
+        """On long data, where time counts, the learners that add nothing go. The last listed are tried first."""
+
+        def lowest(errors: Floats) -> float:
+            return float(np.mean((errors @ self.weighing.weights(errors.T @ errors, len(errors))) ** 2))
+
+        if len(self.errors) < PROOF:
+            return
+        limit, open_limit = (1 + IDLE) * lowest(self.errors), (1 + 2 * IDLE) * lowest(self.open_errors)
+        for number, name in reversed(list(enumerate(self.candidates))):
+            if self.candidates[name].gains or len(self.candidates) == 1:
+                continue
+            kept = self.owners != number
+            errors, open_errors = self.errors[:, kept], np.delete(self.open_errors, number, axis=1)
+            if lowest(errors) <= limit and lowest(open_errors) <= open_limit:
+                del self.candidates[name]
+                self.owners, self.gains = (self.owners - (self.owners > number))[kept], self.gains[kept]
+                self.errors, self.open_errors = errors, open_errors
 
     def fit(self, task: Task, stage: str) -> list[Fit]:
         fits = []
@@ -98,8 +118,8 @@ class Contest:
             each.digest(each.start(), task.frame.windows(row), task.frame.clock[row]).shape[1] for each in feedbacks
         ]
         steady = replace(self.weighing, memory=np.inf)
-        open_weights = steady.weights(*_summed(steady, self.open_errors, len(predictors)))
-        history = _summed(self.weighing, self.errors, len(self.gains))
+        open_weights = steady.weights(*_summed(steady, self.open_errors))
+        history = _summed(self.weighing, self.errors)
         return Blend(predictors, open_weights, feedbacks, widths, self.owners, self.gains, self.weighing, *history)
 
     def hold_out(self, fits: list[Fit], task: Task) -> None:
@@ -109,8 +129,8 @@ class Contest:
         columns = np.r_[1 : 1 + len(self.gains), np.cumsum([1 + len(self.gains), *blend.widths[:-1]])] + DIGEST
         records = replay(Reweighing(blend), task.frame, results.row, results, task.train, columns)
         errors = records[np.isin(results.row, held.row)] - held.value[:, None]
-        self.errors.append(errors[:, : len(self.gains)])
-        self.open_errors.append(errors[:, len(self.gains) :])
+        self.errors = np.vstack([self.errors, errors[:, : len(self.gains)]])
+        self.open_errors = np.vstack([self.open_errors, errors[:, len(self.gains) :]])
 
     def tell(self, blend: Blend) -> None:
         journal, by_expert = self.context.journal, self.weighing.weights(blend.products, blend.count)
@@ -120,11 +140,10 @@ class Contest:
         journal.findings["auto chose"] = ", ".join(f"{name} {weights[name]:.0%}" for name in chosen)
 
 
-def _summed(weighing: Weighing, blocks_of_errors: list[Floats], size: int) -> tuple[Floats, float]:
-    products, count = np.zeros((size, size)), 0.0
-    for errors in blocks_of_errors:
-        for line in errors:
-            products, count = weighing.record(products, count, line)
+def _summed(weighing: Weighing, errors: Floats) -> tuple[Floats, float]:
+    products, count = np.zeros((errors.shape[1],) * 2), 0.0
+    for line in errors:
+        products, count = weighing.record(products, count, line)
     return products, count
 
 

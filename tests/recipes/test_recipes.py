@@ -59,7 +59,7 @@ def test_blend_weights_are_the_constrained_least_squares():
 
 def test_auto_leans_on_the_tags_where_they_tell_and_says_what_it_chose():
     run = scored(quick("auto"), plant())
-    assert run.metrics["auto/weight/results"] < 0.02
+    assert run.metrics["auto/weight/results_alone"] < 0.02
     assert run.metrics["test/rmse"] < 0.08
     assert "%" in run.journal.findings["auto chose"]
 

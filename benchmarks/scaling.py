@@ -1,4 +1,7 @@
-"""Time and peak memory of each command as inputs grow: `python -m benchmarks.scaling [SIZE ...] [MODEL ...]`."""
+"""Time and peak memory of each command as inputs grow: `python -m benchmarks.scaling [SIZE ...] [MODEL ...]`.
+
+With `compare` alone, it times that command on a large store.
+"""
 
 import os
 import subprocess
@@ -14,6 +17,7 @@ SIZES = {  # rows, tags, rows between results, window
     "usual": (5_000, 10, 10, 30),
     "tenfold": (50_000, 10, 10, 30),
     "wide": (5_000, 500, 10, 30),
+    "dense": (72_000, 10, 1, 10),
     "year": (525_600, 50, 60, 60),
 }
 MODELS = ("auto", "ridge", "ssddfnn")
@@ -32,9 +36,30 @@ def cost(folder: str, *arguments: object, source: Path | None = None) -> str:
     return f"{time.perf_counter() - began:.1f} s, {usage.ru_maxrss / 1e6:.2f} GB"
 
 
+def many_runs(count: int = 1000) -> None:
+    """`compare` on a store that holds copies of one real run, as 50 settings with 20 seeds each."""
+    from softsensor_cli.tracking.store import Store  # first, since it turns the telemetry off
+
+    # isort: split
+    from mlflow.entities import Metric, Param
+
+    with tempfile.TemporaryDirectory() as folder:
+        cost(folder, COMMAND, "train", "model=ridge")
+        store = Store.existing(Path(folder) / "outputs")
+        real = store.search()[0].data
+        for number in range(count - 1):
+            tags = real.tags | {"softsensor.variant": str(number // 20), "softsensor.draw": str(number % 20)}
+            settings = real.params | {"model.alpha": str(number // 20), "seed": str(number % 20)}
+            run_id = store.client.create_run(store.experiment_id, tags=tags).info.run_id
+            metrics = [Metric(key, value * (1 + number / count), 0, 0) for key, value in real.metrics.items()]
+            store.client.log_batch(run_id, metrics, [Param(*pair) for pair in settings.items()])
+            store.client.set_terminated(run_id)
+        print(f"\n`compare` over {count:,} runs: {cost(folder, COMMAND, 'compare').partition(',')[0]}")
+
+
 def main(names: list[str]) -> None:
     print("\n| input | model | train | predict a file | predict a stream |\n| --- | --- | --: | --: | --: |")
-    for size in [name for name in names if name in SIZES] or SIZES:
+    for size in [name for name in names if name in SIZES] or [name for name in SIZES if name != "dense"]:
         rows, tags, every, window = SIZES[size]
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder) / "export.csv"
@@ -53,4 +78,7 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    if sys.argv[1:] == ["compare"]:
+        many_runs()
+    else:
+        main(sys.argv[1:])

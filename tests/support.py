@@ -29,7 +29,8 @@ EXAMPLE_DATA = [
 MODELS = sorted(file.stem for file in (ROOT / "conf" / "model").glob("*.yaml"))
 QUICK = "data=file data.window=8 min_window=1 labels.delay=3 train.epochs=2 train.epoch_steps=3 members=2"
 SMALL = {
-    "auto": "recipe.folds=2 +model.candidates.gpfir.model.steps=3 +model.candidates.trees.model.trees=5 +model.candidates.trees_on_changes.model.trees=5",
+    "auto": "recipe.folds=2 +model.candidates.gpfir.model.steps=3 "
+    "+model.candidates.trees.model.trees=5 +model.candidates.trees_on_changes.model.trees=5",
     "gpfir": "model.steps=5",
     "trees": "model.trees=10",
     "isdae": "recipe.autoencoder_epochs=2 recipe.optimal_epochs=2 recipe.fewest_optimal=3",

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
-from softsensor_cli.data.export.lines import When
+from softsensor_cli.data.export.line_times import When
 from softsensor_cli.data.export.options import Options
 from softsensor_cli.data.export.timeline import DAY, duration
 from softsensor_cli.data.export.zones import Clock

@@ -1,4 +1,4 @@
-"""`format_1` holds a small sensor of each kind with its estimates. It is never rewritten: later releases must read it."""
+"""`format_1` holds a small sensor of each kind with its estimates. Never rewrite it: later releases must read it."""
 
 import json
 import shutil

@@ -58,6 +58,7 @@ def test_a_stream_that_is_restarted_twice_equals_the_batch(model, tmp_path):
             orient="records", lines=True
         ),
         lambda frame: "\ufeffAn export\n\n" + frame.iloc[:, ::-1].to_csv(index=False, sep="\t", lineterminator="\r\n"),
+        lambda frame: frame.assign(time=frame["time"].dt.as_unit("ms").astype("int64")).to_csv(index=False),
         lambda frame: frame.to_csv(index=False, sep=";", decimal=",", date_format="%d.%m.%Y %H:%M"),
     ],
 )
@@ -113,6 +114,7 @@ def test_resampling_gaps_flags_and_markers_equal_the_batch():
     [
         ("1,2", "has 2 cells"),
         ("noon,50,50,50,", "time is not understood"),
+        ("01/02/26 10:00,50,50,50,", "data.dayfirst"),
         (",50,50,50,", "has no time"),
         (LINES[3], "not after the last row"),
         ("2026-03-31 00:19:30+01:00,50,50,50,", "zone"),

@@ -5,9 +5,7 @@ import json
 import math
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -17,18 +15,18 @@ from softsensor_cli.data.export import shape
 from softsensor_cli.data.export.files import Table
 from softsensor_cli.data.export.inputs import sensor_columns
 from softsensor_cli.data.export.layout import find_separator
-from softsensor_cli.data.export.numbers import markers, to_numbers
+from softsensor_cli.data.export.line_times import read_times
+from softsensor_cli.data.export.numbers import evident_mark, markers, to_numbers
 from softsensor_cli.data.export.options import Options, find, plain
 from softsensor_cli.data.export.results import target_values
-from softsensor_cli.data.export.times import DateOrder, to_times
+from softsensor_cli.data.export.times import DateOrder
 from softsensor_cli.errors import UserError
 
 SAMPLED = re.compile(r"(?i)sampled|sampl.*(time|date)|taken|collected|drawn|取样|采样")
 REPORTED = re.compile(r"(?i)reported|report.*(time|date)|released|approved|报告")
 MOST_TITLE_LINES = 20
 SOURCE = "the stream"
-When = datetime | float | None
-"""A time, or a row number where the stream has no times."""
+TIMES = {"time": "time", "sampled": "sampling time", "reported": "report time"}
 
 
 @dataclass(slots=True)
@@ -68,7 +66,7 @@ class LineReader:
     def __init__(self, tags: Sequence[str], target: str, options: Options, resumed: bool = False) -> None:
         self.tags, self.target, self.options = tags, target, options
         self.order = DateOrder(options.dayfirst, options.usual_dayfirst)
-        self.mark = options.decimal or options.usual_decimal or "."
+        self.mark: str = options.decimal or ""
         self.markers = set(markers(options.missing))
         self.ranges = [
             (place, *options.valid_range[key])
@@ -84,8 +82,12 @@ class LineReader:
     def read(self, texts: Sequence[str]) -> list[Line]:
         """A line for each text, but for blank ones and the header."""
         lines = [line for text in texts if text.strip() and (line := self._line(text))]
-        for role in ("time", "sampled", "reported"):
-            self._parse_times([line for line in lines if getattr(line, role) is not None], role)
+        written = [(line, role, text) for line in lines for role in TIMES if (text := getattr(line, role))]
+        times = read_times([text for _, _, text in written], self.order)
+        for line, role, text in written:
+            setattr(line, role, times[text])
+            if isinstance(times[text], ValueError):
+                line.fault = line.fault or f"the {TIMES[role]} {times[text]}"
         return lines
 
     def finish(self) -> None:
@@ -164,6 +166,9 @@ class LineReader:
                 cells = ["?" if place in covered else cell for place, cell in enumerate(cells)]
         written = ["" if place is None else cells[place] for place in layout.tags]
         result = "" if layout.target is None else cells[layout.target]
+        if not self.mark and any(written):
+            usual = "," if self.separator == ";" else "." if self.separator == "," else self.options.usual_decimal
+            self.mark = evident_mark(pd.Series(written)) or usual or "."
         numbers = [self._value(cell) for cell in (*written, "" if self.options.grade_names else result)]
         for place, low, high in self.ranges:
             if (low is not None and numbers[place] < low) or (high is not None and numbers[place] > high):
@@ -190,35 +195,9 @@ class LineReader:
 
     def _value(self, cell: str) -> float:
         try:
-            if self.mark == "," and "." in cell:
+            if (comma := self.mark == "," and not self.is_json) and "." in cell:
                 raise ValueError
-            value = float(cell.replace(",", ".") if self.mark == "," else cell)
+            value = float(cell.replace(",", ".") if comma else cell)
         except ValueError:
-            value = _number(cell[:100], "." if self.is_json else self.mark) if cell else math.nan
+            value = _number(cell[:100], self.mark or ".") if cell else math.nan
         return math.nan if value in self.markers or math.isinf(value) else value
-
-    def _parse_times(self, lines: list[Line], role: str) -> None:
-        """Replace texts by times. ISO 8601 is quick; other spellings go through the file reader, all at once."""
-        others = []
-        for line in lines:
-            text = getattr(line, role)
-            try:
-                setattr(line, role, datetime.fromisoformat(text))
-            except ValueError:
-                if (number := self._value(text) if text.replace(".", "", 1).isdecimal() else math.nan) >= 0:
-                    time = (
-                        None if role == "sampled" and number < 2e4 else to_times([pd.Series([number])], self.order)[0]
-                    )
-                    setattr(line, role, number if time is None or pd.isna(time) else time.to_pydatetime())
-                else:
-                    others.append(line)
-        for line, time in zip(others, self._spelled([getattr(line, role) for line in others]), strict=True):
-            setattr(line, role, None if pd.isna(time) else time.to_pydatetime())
-            if pd.isna(time):
-                line.fault = line.fault or f"the {role if role == 'time' else f'{role} time'} is not understood"
-
-    def _spelled(self, texts: list[str]) -> list[Any]:
-        if len(texts) > 1:
-            with suppress(UserError):  # one odd line among many
-                return list(to_times([pd.Series(texts)], self.order))
-        return [to_times([pd.Series([text])], self.order)[0] for text in texts]

@@ -29,6 +29,8 @@ def train(
     from softsensor_cli.runner.job import Job
     from softsensor_cli.runner.run import run
 
+    if hasattr(overrides, "columns"):
+        raise UserError('the overrides come first, as in train(["data.target=C4"], data=tags, lab=lab).')
     if isinstance(overrides, Mapping):
         overrides = [f"{key}={'null' if value is None else value}" for key, value in overrides.items()]
     overrides = [overrides] if isinstance(overrides, str) else overrides

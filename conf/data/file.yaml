@@ -10,6 +10,7 @@ data:
     sampled: null     # column of sampling times; null: found
     reported: null    # column of report times; null: found, if there is one
     sheet: null
+    where: null       # {column: value} keeps only those lines, such as one sample point
   window: null        # null: from how far the tags lead the target
   time: null          # column of times, or [date column, clock column]; null: found
   inputs: null        # the tags to use; null: every numeric column that does not give the target away

@@ -1,5 +1,6 @@
 """`softsensor predict`."""
 
+import math
 import sys
 from io import BufferedIOBase
 from pathlib import Path
@@ -27,7 +28,9 @@ def _tell_scores(sensor: "SoftSensor", table: "pd.DataFrame", results: "Results"
 
     if len(results):
         scores = sensor_scores(table, results, sensor.grading)
-        figures = ", ".join(f"{name} {scores[key]:.4g}" for key, name in NAMES.items() if key in scores)
+        figures = ", ".join(
+            f"{name} {scores[key]:.4g}" for key, name in NAMES.items() if math.isfinite(scores.get(key, math.nan))
+        )
         covered = f"; {scores['coverage']:.0%} inside the interval" if "coverage" in scores else ""
         _tell(f"On {many(len(results), 'result')}: {figures}{covered}")
     if any(counts.values()) and sensor.feedback_kind != "none":
@@ -68,7 +71,7 @@ def _predict_stream(sensor: "SoftSensor", state: Path | None) -> None:
     from softsensor_cli.data.process import Results
     from softsensor_cli.sensor.piping import run_stream
 
-    live = run_stream(sensor, cast(BufferedIOBase, sys.stdin.buffer), sys.stdout, state)
+    live = run_stream(sensor, cast(BufferedIOBase, sys.stdin.buffer), sys.stdout, state, _tell)
     measured = Results.from_column(np.array([value for _, value in live.scored], dtype=float))
     _tell_scores(sensor, pd.DataFrame([output for output, _ in live.scored]), measured, live.stream.counts)
 
@@ -98,6 +101,8 @@ def command(
         raise UserError(f"--state goes with a stream. Use: softsensor predict SENSOR - --state {state} < {file}")
     if file == "-" and out:
         raise UserError("a stream is answered on standard output, a line at a time. Redirect it in place of --out.")
+    if out and out.suffix.lower() in (".xlsx", ".xls", ".ods", ".parquet", ".json", ".html"):
+        raise UserError(f"--out writes CSV. Name it {out.with_suffix('.csv')}.")
     refuse_to_overwrite(out, file, lab)
     refuse_to_overwrite(state)
     opened = load(sensor, allow, output_dir)

@@ -7,14 +7,16 @@ from typing import TYPE_CHECKING
 
 import click
 
+from softsensor_cli.errors import UserError
 from softsensor_cli.paths import shipped
-from softsensor_cli.runner.overrides import prepared
+from softsensor_cli.runner.overrides import GROUPS, prepared
 
 if TYPE_CHECKING:
     from omegaconf import DictConfig
 
     from softsensor_cli.runner.compose import Config
 
+SETTINGS = (*GROUPS, "window", "seed", "members", "device", "split", "labels", "grades", "train", "output_dir")
 FOLDER_FLAGS = ("--config-dir", "-cd", "--config-path", "-cp")
 VALUE_FLAGS = (*FOLDER_FLAGS, "--config-name", "-cn", "--cfg", "-c", "--package", "-p", "--info", "-i")
 # Runs and sweeps keep their own folders, so Hydra writes and logs nothing. These are overrides, not part of
@@ -36,6 +38,8 @@ def split_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:
     for argument in arguments:
         if flags and flags[-1] in VALUE_FLAGS and ("=" not in argument or flags[-1] in FOLDER_FLAGS):
             flags.append(str(Path(argument).absolute()) if flags[-1] in FOLDER_FLAGS else argument)
+        elif argument.startswith("--") and argument[2:].partition("=")[0].split(".")[0] in SETTINGS:
+            raise UserError(f"settings take no dashes. Write {argument[2:].partition('=')[0]}=VALUE.")
         elif argument.startswith("-"):
             flag, _, value = argument.partition("=")
             flags += [flag, str(Path(value).absolute())] if value and flag in FOLDER_FLAGS else [argument]

@@ -86,6 +86,8 @@ def _test_scores(study: Study, trained: Trained, table: pd.DataFrame) -> Metrics
     if grading.numeric and len(predictor.member_estimates(frame.windows(first), frame.lags[first])) > 1:
         metrics |= _member_scores(study, trained)
     if isinstance(predictor, Grader):
+        if "open_loop/f1" in metrics:
+            metrics["open_loop/f1"] = metrics["test/f1"]  # feedback corrects the index, never the classifier
         single = frame.mapped(scored.row, predictor.probabilities)
         metrics |= under("no_window", grade_scores(grading.of(scored.value), single.argmax(axis=1), grading.names))
     if "cause" in table and (causes := study.data.causes) is not None:

@@ -36,9 +36,10 @@ def _rows(evaluation: Evaluation, period: str, keys: list[str]) -> tuple[list[li
         if f"{prefix}/f1" in metrics
     ]
     key, sign = ("f1", -1) if evaluation.grades_first else ("rmse", 1)
-    # A tie within rounding is the same model, such as ridge against itself.
-    own = sign * metrics[f"{period}/{key}"] + 1e-4 * abs(metrics[f"{period}/{key}"])
-    return rows, [label for label, prefix in rivals.items() if sign * metrics[f"{prefix}/{key}"] <= own]
+    own = metrics[f"{period}/{key}"]
+    leads = {label: sign * (metrics[f"{prefix}/{key}"] - own) for label, prefix in rivals.items()}
+    tie = 1e-4 * abs(own)  # such as ridge against itself
+    return rows, [label + " (the same score)" * (lead >= -tie) for label, lead in leads.items() if lead <= tie]
 
 
 def summarise(evaluation: Evaluation) -> Summary:

@@ -6,7 +6,7 @@ import numpy as np
 
 from softsensor_cli.bounds import Count, Whole
 from softsensor_cli.data.task import Task
-from softsensor_cli.errors import UserError
+from softsensor_cli.errors import UserError, listed
 from softsensor_cli.models.contract import Blueprint, Predictor
 from softsensor_cli.models.ensemble import Ensemble
 from softsensor_cli.models.graders import grade_counts
@@ -40,6 +40,11 @@ class Cascade(Recipe):
 
     def fit(self, model: Blueprint, task: Task, context: Context) -> Fit:
         counts = grade_counts(task)
+        if task.optimal < 0:
+            raise UserError(
+                f"causes are departures from the best grade. Set grades.optimal to one of: {listed(task.grade_names)}."
+            )
+        context.journal.findings["optimal grade"] = f"{task.grade_names[task.optimal]} (grades.optimal)"
         if counts[task.optimal] < self.fewest_optimal:
             raise UserError(
                 f"only {counts[task.optimal]} of {counts.sum()} training results are "

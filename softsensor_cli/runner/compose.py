@@ -38,7 +38,14 @@ def _unknown_key(key: str, error: BaseException) -> UserError:
     prefix = node._get_full_key(None) if node is not None else ""
     names = [f"{prefix}.{name}" if prefix else name for name in keys]
     hint = " Keys such as data.path belong to data=file." if prefix == "data" and "path" not in keys else ""
-    return UserError(f"there is no key {key}.{did_you_mean(key, names)}{hint} The keys here are: {listed(names, 30)}.")
+    nested = (
+        [f"{name}.{key}" for name in keys if isinstance(node._get_node(name), DictConfig) and key in node[name]]
+        if node is not None and not prefix
+        else []
+    )
+    return UserError(
+        f"there is no key {key}.{did_you_mean(key, nested or names)}{hint} The keys here are: {listed(names, 30)}."
+    )
 
 
 @contextmanager

@@ -39,6 +39,7 @@ def _validated(annotation: Any, value: Any, key: str) -> Any:
         inner = [part for part in first["loc"][1:] if isinstance(part, str) and part.isidentifier()]
         path = ".".join(filter(None, [key, *(part for part in inner if part not in ("int", "str", "float"))]))
         wish = first["msg"].replace("Input should", "it should")
+        wish = 'it should be a row number, a time or "end"' if path == "split.test_start" else wish
         raise UserError(f"{path}={first['input']} is not allowed: {wish[0].lower()}{wish[1:]}.") from None
 
 
@@ -155,6 +156,7 @@ class Job:
         task = [checksum, split, labels | {"seed": None}, self.config["grades"]["limits"]]
         draw = [labels["seed"] if labels["fraction"] else None, settings.seed if split["shuffle"] else None]
         variant = config | {"seed": None, "labels": None, "data": self.data_window, "split": None, "names": None}
+        variant["window"] = settings.window or (self.data_window and max(self.data_window, settings.min_window))
         return {
             "data_checksum": checksum,
             "code": code,

@@ -22,7 +22,7 @@ TIME_KEYS = {"data.time", "data.lab.sampled", "data.lab.reported"}
 COLLECTION_KEYS = {
     *TIME_KEYS,
     *("data.inputs", "data.exclude", "data.missing", "data.drop_periods", "data.valid_range"),
-    "grades.names",
+    *("grades.names", "data.lab.where"),
 }
 
 
@@ -105,7 +105,12 @@ def prepared(overrides: Sequence[str], multirun: bool, user_folder: Path | None)
     for override in overrides:
         if not searches_elsewhere:
             _check_option(override, folders)
-        key, _, value = override.partition("=")
+        key, equals, value = override.partition("=")
+        if not equals and not override.startswith("~"):
+            raise UserError(
+                f"{override} is no KEY=VALUE, such as model=ridge. "
+                "For your own file: data=file data.path=FILE data.target=NAME."
+            )
         if key == "tracking.uri" and urlsplit(address := value.strip("'\"")).password:
             # Hydra writes overrides to its logs, so an address with a password travels in the environment.
             os.environ["MLFLOW_TRACKING_URI"] = address
@@ -124,7 +129,8 @@ def reading_options(overrides: Sequence[str]) -> dict[str, Any]:
     for override in overrides:
         if not re.match(r"data\.(lab\.)?\w+=", override):
             raise UserError(
-                f"{override} is not understood here. After SENSOR and FILE come only keys like data.dayfirst=true."
+                f"{override} is not understood here. After SENSOR and FILE come only keys like data.dayfirst=true; "
+                "a lab file goes after --lab."
             )
         with explained():
             parsed = OverridesParser.create().parse_override(_protected(override, False))

@@ -109,7 +109,9 @@ class Decoder:
         try:
             kind = getattr(importlib.import_module(module), attribute)
         except (ImportError, AttributeError) as error:
-            raise UserError(f"the sensor needs {name}, which cannot be imported: {error}.") from None
+            raise UserError(
+                f"the sensor needs {name}, which cannot be imported: {error}. Install it, or set PYTHONPATH."
+            ) from None
         if not (isinstance(kind, type) and issubclass(kind, base) and _name(kind) == name):
             raise UserError(f"the sensor names {name}, which is no model. Its folder was edited; restore it.")
         return kind

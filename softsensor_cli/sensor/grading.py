@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from softsensor_cli.data.grade_order import starts_with_best
 from softsensor_cli.data.process import Floats, ProcessData, Rows
 from softsensor_cli.errors import UserError, listed
 from softsensor_cli.models.contract import State, Stored
@@ -20,6 +21,7 @@ class Grading(Stored):
     """Ascending, in the target's units. A value on a limit belongs to the grade below it."""
     names: tuple[str, ...]
     optimal: int
+    """-1 where the names do not tell which grade is best."""
     smoothing: Floats
     """Weights of the last rows' probabilities, newest first."""
     numeric: bool
@@ -33,7 +35,9 @@ class Grading(Stored):
         else:
             limits = _limits(options, training_values)
             count = len(limits) + 1
-            default = DEFAULT_NAMES.get(count) or tuple(f"grade {number + 1}" for number in range(count))
+            # Quartiles are no verdict: for a purity, the lowest is the worst.
+            plain = tuple(f"{'grade ' if options.limits else 'Q'}{number + 1}" for number in range(count))
+            default = DEFAULT_NAMES.get(count, plain) if options.limits else plain
         names = tuple(options.names or default)
         if len(set(names)) != len(names) or len(names) != len(limits) + 1:
             raise UserError(
@@ -45,7 +49,8 @@ class Grading(Stored):
         best = names[0] if options.optimal is None else options.optimal
         if set(names) == set(data.grade_names):  # the data's own names keep their meaning, in whatever order
             names = data.grade_names
-        optimal = names.index(best)
+        unclear = names == data.grade_names and not (options.optimal or options.names or starts_with_best(names))
+        optimal = -1 if unclear else names.index(best)
         return cls(limits, names, optimal, np.array(options.smoothing), not data.grade_names)
 
     def of(self, values: Floats) -> Rows:

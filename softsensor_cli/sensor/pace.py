@@ -18,7 +18,7 @@ from softsensor_cli.models.contract import State
 if TYPE_CHECKING:
     from softsensor_cli.sensor.soft_sensor import SoftSensor
 
-HOUR = 3600.0
+HOUR, STRAY = 3600.0, 25 * DAY
 EPOCH = datetime(1970, 1, 1)
 
 
@@ -66,8 +66,12 @@ class Pace:
                 return now + HOUR
         if self.zone and self.seconds(time, later=True) > state["line"] >= now + HOUR - self.longest > 0:
             return self.seconds(time, later=True)
-        if len(recent) > 1 and recent[-2] < now < recent[-1] - self.longest:
-            recent[-1] = (recent[-2] + now) / 2  # that row's date was mistyped, and must not block all later rows
+        # Rows with a mistyped date must not block all later ones: one row after any gap, or several after a huge one.
+        first = bisect_right(recent, now)
+        if 0 < first < len(recent) and recent[first - 1] < now < recent[first] - (
+            self.longest if first == len(recent) - 1 else STRAY
+        ):
+            recent[first:] = np.linspace(recent[first - 1], now, len(recent) - first + 2)[1:-1].tolist()
             return now
         raise ValueError("the time is not after the last row's")
 

@@ -27,7 +27,7 @@ def streamed(sensor, lines, state=None):
     text = answer(sensor, lines, state)
     if text.startswith("{"):
         return pd.DataFrame(map(json.loads, text.splitlines()))
-    return pd.read_csv(io.StringIO(text), converters={"reason": str, "cause": str})
+    return pd.read_csv(io.StringIO(text), dtype={"reason": "str", "cause": "str"}).fillna({"reason": "", "cause": ""})
 
 
 def assert_same(stream, batch):
@@ -129,8 +129,10 @@ def test_a_bad_line_gets_a_bad_status_and_changes_nothing(sensor, line, reason):
     assert_same(out.drop(index=20), sensor.predict(FRAME))
 
 
-def test_a_mistyped_year_does_not_block_the_stream(sensor):
-    out = streamed(sensor, [HEADER, *LINES[:20], LINES[20].replace("2026", "2062"), *LINES[21:]])
+@pytest.mark.parametrize("count", [1, 4])
+def test_a_mistyped_year_does_not_block_the_stream(sensor, count):
+    wrong = [line.replace("2026", "2062") for line in LINES[20 : 20 + count]]
+    out = streamed(sensor, [HEADER, *LINES[:20], *wrong, *LINES[20 + count :]])
     assert out["estimate"].notna().all()
     assert out["time"].iloc[-1] == str(FRAME["time"].iloc[-1])
 

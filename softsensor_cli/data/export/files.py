@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
 
@@ -167,6 +168,8 @@ def read_table(
     """`wanted` are names that help to find the header. The column `keep_text` is left as it is."""
     if isinstance(source, pd.DataFrame):
         tables = [_from_frame(source, "the DataFrame")]
+    elif not isinstance(source, str | PathLike):
+        raise UserError(f"the data must be a DataFrame with named columns, or a path, not {type(source).__name__}.")
     else:
         tables = [_read(path, sheet, wanted, options, notes) for path in _paths(str(source))]
     frames = [_typed(table, wanted, options, keep_text, notes) for table in tables]

@@ -178,7 +178,9 @@ class LineReader:
         line = Line(numbers[:-1], numbers[-1])
         if not any(written) and (result or all(place is None for place in layout.tags)):
             line.values = None
-            line.fault = "" if math.isfinite(line.result) else "the line holds no tag and no result"
+            line.fault = (
+                "" if math.isfinite(line.result) else f'the line holds no tag, and no number for "{self.target}"'
+            )
         elif not self.checked:
             sensor_columns(layout.names, self.tags, SOURCE)
             self.checked = True

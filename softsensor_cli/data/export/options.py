@@ -21,6 +21,7 @@ class Lab:
     sampled: Names = None
     reported: Names = None
     sheet: str | None = None
+    where: dict[str, str | list[str]] | list[tuple[str, str | list[str]]] | None = None
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,11 @@ def find(name: str, columns: Iterable[str]) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
-def require(name: str, columns: Iterable[str], source: str, key: str) -> str:
+def require(name: str, columns: Iterable[str], source: str, key: str, hint: str = "") -> str:
     columns = list(columns)
     if (found := find(name, columns)) is None:
         raise UserError(
-            f'{source} has no column "{name}".{did_you_mean(name, columns)} Set {key} to one of: {listed(columns)}.'
+            f'{source} has no column "{name}".{did_you_mean(name, columns) or hint} '
+            f"Set {key} to one of: {listed(columns)}."
         )
     return found

@@ -10,6 +10,7 @@ import pyarrow as pa
 from softsensor_cli.data.export import inputs
 from softsensor_cli.data.export.files import Source, Table, read_table
 from softsensor_cli.data.export.options import Names, Options, find, require
+from softsensor_cli.data.export.points import chosen_rows
 from softsensor_cli.data.export.results import Samples, grade_names, target_values
 from softsensor_cli.data.export.stamped import REPORTED, SAMPLED, TIME, Stamped, stamp_lab, stamp_tags
 from softsensor_cli.data.export.timeline import Timeline, place_in_time
@@ -22,6 +23,10 @@ from softsensor_cli.errors import UserError, many
 def _if_present(names: Names, table: Table) -> Names:
     wanted = [names] if isinstance(names, str) else names or []
     return names if all(find(name, table.frame) for name in wanted) else None
+
+
+def _at_midnight(times: pd.Series) -> bool:
+    return bool((times == times.dt.normalize()).all())
 
 
 class Reader:
@@ -57,6 +62,7 @@ class Reader:
         )
 
     def _open_lab(self, table: Table, lenient: bool) -> Stamped:
+        table = chosen_rows(table, self.target, self.options.lab, lenient, self.notes)
         if TIME not in self.table.stamps:
             raise UserError(
                 f"the results in {table.source} are matched by time, but {self.table.source} has none. "
@@ -69,11 +75,15 @@ class Reader:
             named = {key: _if_present(getattr(options.lab, key), table) for key in ("sampled", "reported")}
             options = replace(options, lab=replace(options.lab, sampled=named["sampled"], reported=named["reported"]))
         order = DateOrder(options.dayfirst, options.usual_dayfirst, (times.min(), times.max()))
-        return stamp_lab(table, self.target, options, order, self.notes)
+        lab = stamp_lab(table, self.target, options, order, self.notes)
+        if _at_midnight(lab.stamps[TIME]) and not _at_midnight(times):
+            self.notes.append(f"{table.source} gives no time of day, so each sample is taken as drawn at midnight")
+        return lab
 
     def required_results(self) -> pd.Series:
         table = self.lab or self.table
-        return table.frame[require(self.target, table.frame, table.source, "data.target")]
+        hint = "" if self.lab else " If the results have their own file, set data.lab.path."
+        return table.frame[require(self.target, table.frame, table.source, "data.target", hint)]
 
     def read(self, columns: Sequence[str], screen: bool) -> ProcessData:
         """`screen` leaves out the columns that give the target away."""

@@ -7,27 +7,11 @@ import pandas as pd
 
 from softsensor_cli.data.export.numbers import as_text, to_numbers
 from softsensor_cli.data.export.options import Options, plain
+from softsensor_cli.data.grade_order import grade_rank
 from softsensor_cli.data.process import Floats, Results
 from softsensor_cli.errors import UserError, listed, many
 
 MAX_GRADES = 20
-BEST_FIRST = [
-    "optimal",
-    "best",
-    "excellent",
-    "normal",
-    "on-spec",
-    "pass",
-    "ok",
-    "good",
-    "medium",
-    "fair",
-    "poor",
-    "bad",
-    "fail",
-    "off-spec",
-    "faulty",
-]
 
 
 def _grade_cells(column: pd.Series) -> pd.Series:
@@ -35,7 +19,7 @@ def _grade_cells(column: pd.Series) -> pd.Series:
 
 
 def grade_names(column: pd.Series) -> list[str]:
-    """A grade column's names: numbers rising, common words from best to worst, others by the alphabet."""
+    """A grade column's names, the best first where that can be told."""
     names = {plain(name): name for name in _grade_cells(column).unique()[::-1] if name}
     if not 2 <= len(names) <= MAX_GRADES:
         raise UserError(
@@ -43,12 +27,7 @@ def grade_names(column: pd.Series) -> list[str]:
             f"{MAX_GRADES}. For a number, leave out data.target_kind and set grades.limits."
         )
 
-    def rank(key: str) -> tuple[float, str]:
-        return float(key) if key.removeprefix("-").isdecimal() else BEST_FIRST.index(
-            key
-        ) if key in BEST_FIRST else np.inf, key
-
-    return [names[key] for key in sorted(names, key=rank)]
+    return sorted(names.values(), key=lambda name: (grade_rank(name), plain(name)))
 
 
 def target_values(column: pd.Series, options: Options, notes: list[str]) -> Floats:

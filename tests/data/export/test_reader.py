@@ -13,10 +13,12 @@ from tests.support import as_frame, fitted, plant, quick
 
 @pytest.fixture
 def read(tmp_path):
-    def reading(*lines, lab=None, **options):
+    def reading(*lines, lab=None, where=None, **options):
         (tmp_path / "tags.csv").write_text("\n".join(lines))
         (tmp_path / "lab.csv").write_text("\n".join(lab or []))
-        return read_export(str(tmp_path / "tags.csv"), "y", lab=Lab(lab and str(tmp_path / "lab.csv")), **options)
+        return read_export(
+            str(tmp_path / "tags.csv"), "y", lab=Lab(lab and str(tmp_path / "lab.csv"), where=where), **options
+        )
 
     return reading
 
@@ -28,6 +30,7 @@ def minutes(*cells, header="time,a,y"):
 def test_limits_text_markers_and_infinities_are_each_counted(read):
     data = read(
         *minutes("1,<0.05", "Shutdown,>3", "-200,", "inf,0.4", "900,", "2,1", "3,2"),
+        inputs=["a"],
         missing=[-200],
         valid_range={"a": (None, 100)},
     )
@@ -48,6 +51,25 @@ def test_a_retest_replaces_its_result_and_a_holding_analyser_counts_once(read):
     data = read(*minutes("1", "3", "2", "5", "4", header="time,a"), lab=lab)
     assert (data.results.value.tolist(), data.results.known.tolist(), data.superseded.known.tolist()) == ([6], [4], [2])
     assert read(*minutes(*(f"{row**2},{row // 3}" for row in range(12)))).results.row.tolist() == [0, 3, 6, 9]
+
+
+def test_results_of_several_sample_points_are_never_mixed_unasked(read):
+    tags = minutes("1", "3", "2", "5", header="time,a")
+    lab = minutes("Top,97", "Bottoms,2", "top,96", "Bottoms,3", header="Sampled,Sample point,y")
+    with pytest.raises(UserError, match=r"data.lab.where=.\{Sample point: Top\}"):
+        read(*tags, lab=lab)
+    assert read(*tags, lab=lab, where={"sample point": "Top"}).results.value.tolist() == [97, 96]
+
+
+def test_the_best_grade_is_never_guessed_from_the_alphabet():
+    def graded(*names):
+        frame = as_frame(plant(every=1))
+        return read_export(frame.assign(y=np.where(frame["y"] > 10, *names)), "y", "grade")
+
+    assert graded("Off spec", "Prime").grade_names == ("Prime", "Off spec")
+    with pytest.raises(UserError, match=r"Set grades\.optimal to one of: cloudy, dark"):
+        fitted(quick("isdae"), graded("dark", "cloudy"))
+    assert fitted(quick("isdae", "grades.optimal=dark"), graded("dark", "cloudy"))[0].grading.optimal == 1
 
 
 def test_a_dropped_period_ends_a_segment(read):

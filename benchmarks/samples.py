@@ -42,7 +42,7 @@ def curve() -> None:
             axes.set_xticks(counts, map(str, counts))
             axes.minorticks_off()
         figure.axes[0].set_ylabel("test RMSE")
-        figure.axes[1].legend(loc="lower left")
+        figure.axes[2].legend(loc="lower left", borderaxespad=0.1, labelspacing=0.2)
         (Path(__file__).parents[1] / "docs" / "error-by-results.png").write_bytes(png(figure))
 
 

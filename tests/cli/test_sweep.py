@@ -73,6 +73,16 @@ def test_a_sweep_killed_midway_and_started_again_does_each_job_once(here):
         f"seed={seed}": 1 for seed in range(6)
     }
     assert {run.info.status for run in runs} <= {"FINISHED", "KILLED"}
+    wait_for(
+        lambda: (
+            not [
+                p
+                for p in psutil.process_iter(["cwd", "cmdline"])
+                if p.info["cwd"] == str(here) and "-P" in p.info["cmdline"]
+            ]
+        ),
+        20,
+    )
 
 
 def test_eight_workers_that_start_at_once_on_a_new_store_lose_no_run(tmp_path):

@@ -48,7 +48,7 @@ def without_leaks(values: pd.DataFrame, results: Results, notes: list[str]) -> p
     """Leave out copies of the target, and other values from the same lab sample, which no plant has in time."""
     leaks = []
     for name, column in values.items():
-        filled = column.notna().to_numpy()
+        filled = ~np.isnan(column.to_numpy())
         if filled.mean() < 0.6 and filled[results.row].sum() > 0.9 * filled.sum():
             notes.append(
                 f"{name}: left out as another lab value, since it is filled only beside results (data.inputs keeps it)"

@@ -123,7 +123,7 @@ def _parse(body: memoryview, separator: str, width: int, mark: str, quoted: bool
         try:
             return pyarrow.csv.read_csv(
                 pa.BufferReader(body),
-                pyarrow.csv.ReadOptions(column_names=list(map(str, range(width))), block_size=2**22),
+                pyarrow.csv.ReadOptions(column_names=list(map(str, range(width))), block_size=2**21),
                 pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted),
                 pyarrow.csv.ConvertOptions(null_values=[""], strings_can_be_null=True, decimal_point=mark),
             ).to_pandas(date_as_object=False, split_blocks=True, self_destruct=True)

@@ -69,7 +69,10 @@ def to_numbers(column: pd.Series, mark: str | None, missing: Sequence[float | st
         values = column.to_numpy(float, na_value=np.nan)
     else:
         values = _parsed(as_text(column), mark, notes)
-    for wrong, why in ((np.isinf(values), "infinite"), (np.isin(values, markers(missing)), "marked by data.missing")):
+    for wrong, why in (
+        (np.isinf(values), "infinite"),
+        (np.isin(values, markers(missing)) if missing else np.False_, "marked by data.missing"),
+    ):
         if wrong.any():
             notes.append(f"{column.name}: {many(wrong.sum(), 'value')} {why}, taken as missing")
             values = np.where(wrong, np.nan, values)

@@ -40,7 +40,7 @@ def _conflicts(values: pd.DataFrame, key: pd.Series | Floats) -> pd.DataFrame:
 def place_in_time(times: pd.Series, values: pd.DataFrame, options: Options, notes: list[str]) -> tuple[Clock, Floats]:
     """The plant's clock, and the seconds of rows that are in the order of their recording."""
     clock = Clock.named(options.timezone or (times.dt.tz and "UTC"))
-    if times.is_monotonic_increasing and times.is_unique:
+    if (times.array[1:] > times.array[:-1]).all():
         return clock, clock.seconds(times)
     if clock.zone is None and len(conflicts := _conflicts(values, times)):
         clock = Clock.explaining(conflicts.index.to_series(), times.min()) or clock

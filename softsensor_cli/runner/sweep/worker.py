@@ -76,16 +76,15 @@ def main() -> None:
         with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as source:
             for line in source:
                 paths.put(json.loads(line))
-        os.kill(os.getpid(), signal.SIGTERM)
+        signal.raise_signal(signal.SIGTERM)
+        paths.put("")  # only the main thread handles signals, and not while it waits
 
     threading.Thread(target=listen, daemon=True).start()
-    try:
-        while True:
-            path = Path(paths.get())
+    with suppress(SystemExit):
+        for path in map(Path, iter(paths.get, "")):
             write_receipt(path, attempt(path))
             print(file=answers, flush=True)
-    except SystemExit:
-        os._exit(1)  # the run is marked; unloading PyTorch and MLflow would only keep the sweep waiting
+    os._exit(0)  # the run is marked; unloading PyTorch and MLflow would only keep the sweep waiting
 
 
 if __name__ == "__main__":

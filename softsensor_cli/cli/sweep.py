@@ -8,6 +8,7 @@ from omegaconf import DictConfig
 
 from softsensor_cli.cli.terminal import console, progress_bar, show_boards
 from softsensor_cli.errors import UserError
+from softsensor_cli.runner.compose import Config
 from softsensor_cli.runner.sweep import grid, search
 from softsensor_cli.runner.sweep.ticket import Receipt
 
@@ -27,7 +28,7 @@ def run_sweep(context: HydraContext, top: DictConfig, arguments: list[str]) -> N
     space = [override for override in overrides if trials and search.is_searched(override)]
     swept = [override.get_key_element() for override in overrides if override.is_sweep_override()]
     points = grid.points([override for override in overrides if override not in space])
-    jobs = []
+    jobs: list[tuple[str, Config]] = []
     with progress_bar() as progress:
         for point in points:
             progress("checking", len(jobs), len(points))

@@ -2,8 +2,11 @@
 
 import atexit
 import gc
+import logging
 import signal
 import sys
+import threading
+from _thread import interrupt_main
 
 
 def stop_on_signals(quiet: bool = False) -> None:
@@ -12,6 +15,15 @@ def stop_on_signals(quiet: bool = False) -> None:
     def stop(number: int, frame: object) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        logging.disable()  # SQLAlchemy would log the exit as an error of its own
+
+        def again(unraisable: "sys.UnraisableHookArgs") -> None:
+            """Python drops an exit that is raised inside a finaliser."""
+            if isinstance(unraisable.exc_value, SystemExit):
+                signal.signal(number, stop)
+                threading.Timer(0.1, interrupt_main, [number]).start()
+
+        sys.unraisablehook = again
         if not quiet:
             print("\nstopped", file=sys.stderr)
         sys.exit(128 + number)

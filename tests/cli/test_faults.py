@@ -19,7 +19,7 @@ ENDLESS = [*EXAMPLE_DATA, "model=narx", "train.epochs=1000000", "train.patience=
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_a_stopped_run_is_marked_as_killed(here, number):
     with started(COMMAND, "train", *ENDLESS, stderr=subprocess.PIPE, text=True) as process:
-        wait_for(lambda: list(here.glob("outputs/runs/*")))
+        wait_for(lambda: list(here.glob("outputs/runs/*/checkpoints")))
         process.send_signal(number)
         assert "Traceback" not in process.communicate()[1]
     assert process.returncode != 0

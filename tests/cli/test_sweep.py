@@ -44,7 +44,7 @@ def test_a_sweep_goes_on_past_a_failure_skips_what_is_done_and_is_compared(here)
 
 def test_a_killed_job_is_marked_and_the_others_go_on(here):
     with started(COMMAND, *SWEEP, *ENDLESS, "train.epochs=1000000,2", stdout=subprocess.PIPE, text=True) as sweep:
-        wait_for(lambda: list(here.glob("outputs/runs/*")))
+        wait_for(lambda: list(here.glob("outputs/runs/*/checkpoints")))
         [worker] = psutil.Process(sweep.pid).children()
         worker.kill()
         assert "killed by signal 9" in sweep.communicate()[0]
@@ -57,7 +57,7 @@ def test_a_terminated_sweep_leaves_nothing_running(here, launcher):
     with started(
         COMMAND, *SWEEP, *ENDLESS, "train.epochs=1000000", "seed=0,1,2", *launcher, stderr=subprocess.PIPE, text=True
     ) as sweep:
-        wait_for(lambda: list(here.glob("outputs/runs/*")))
+        wait_for(lambda: list(here.glob("outputs/runs/*/checkpoints")))
         sweep.send_signal(signal.SIGTERM)
         assert "Traceback" not in sweep.communicate()[1]  # which returns when no process holds the pipe
     assert {run.info.status for run in runs_in() + runs_in(sweeps=True)} == {"KILLED"}

@@ -33,6 +33,6 @@ def stop_on_signals(quiet: bool = False) -> None:
 
 
 def spare_the_collector() -> None:
-    """Imports make a million objects that live to the end. Searching them for garbage takes a fifth of a short run."""
+    """Imports make many objects that live to the end, and searching them for garbage slows a short run."""
     gc.set_threshold(500_000, 2, 2)
     atexit.register(gc.freeze)

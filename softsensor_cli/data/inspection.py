@@ -44,11 +44,7 @@ class Inspection:
     def of(cls, data: ProcessData, results: Results) -> "Inspection":
         notes = list(data.notes)
         if not data.grade_names and (wrong := typing_errors(results)).any():
-            found = (
-                f"{value:g} at {data.place(row)}"
-                for row, value in zip(results.row[wrong], results.value[wrong], strict=True)
-            )
-            notes.append(f"{many(wrong.sum(), 'likely typing error')}: {listed(found, 5)}")
+            notes.append(f"{many(wrong.sum(), 'likely typing error')}: {data.cited(results[wrong])}")
             kept = results[~wrong]
         else:
             kept = results

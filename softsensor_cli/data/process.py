@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from softsensor_cli.errors import listed
+
 Floats = NDArray[Any]
 Rows = NDArray[np.int64]
 
@@ -77,6 +79,11 @@ class ProcessData:
     def place(self, row: int) -> str:
         """Where a user finds a row."""
         return f"row {row}" if self.times is None else str(self.times[row])
+
+    def cited(self, results: Results) -> str:
+        """The first few results with their places, for a message."""
+        pairs = zip(results.value, results.row, strict=True)
+        return listed((f"{value:g} at {self.place(row)}" for value, row in pairs), 5)
 
     def checksum(self) -> str:
         """SHA-256 of everything that a run's numbers depend on."""

@@ -89,7 +89,7 @@ class Evidence:
     def _likelihood(
         self, linear: Tensor, z: Tensor, variances: Tensor, times: Tensor, y: Tensor
     ) -> tuple[float, list[Tensor]]:
-        """With its gradient by each argument (Rasmussen and Williams, eq. 5.9), in a third of autograd's time."""
+        """With its gradient by each argument (Rasmussen and Williams, eq. 5.9), written out by hand."""
         half = z.square().sum(1, keepdim=True) / 2
         kernel = torch.addmm(-half - half.T, z, z.T).clamp_(-40, 0).exp_()
         fast, slow = ((self.apart / time).clamp_max_(40) for time in times)

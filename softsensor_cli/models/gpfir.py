@@ -12,7 +12,7 @@ from softsensor_cli.data.task import Task, spread_over, stretches
 from softsensor_cli.models.contract import Method
 from softsensor_cli.models.evidence import Evidence, Prior
 from softsensor_cli.models.gaussian import Features, Posterior, Warp, rbf
-from softsensor_cli.models.lags import averaged, lag_basis
+from softsensor_cli.models.lags import averaged_rows, lag_basis
 
 MOST_INPUTS = 600
 KERNEL_FACTORS = 64
@@ -42,7 +42,7 @@ class ImpulseProcess(Method):
             prior = Evidence(x, some.value, frame.clock[some.row], self.warp).best(self.steps)
 
         rows = train.row[spread_over(len(train), self.centres)]
-        x, to_kernel = frame.mapped(rows, lambda windows: averaged(windows, basis)), _by_average(prior.kernel)
+        x, to_kernel = averaged_rows(frame, rows, basis), _by_average(prior.kernel)
         to_kernel = to_kernel @ np.linalg.svd(x @ to_kernel, full_matrices=False)[2][:KERNEL_FACTORS].T
         return self._conditioned(Features(basis, to_kernel, x @ to_kernel), prior, some, task)
 

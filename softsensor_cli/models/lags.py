@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from softsensor_cli.data.process import Floats
+from softsensor_cli.data.process import Floats, Rows
+from softsensor_cli.data.windows import Frame
 
 
 def lag_basis(window: int, tags: int, most: int, inputs: int) -> Floats:
@@ -20,3 +21,7 @@ def lag_basis(window: int, tags: int, most: int, inputs: int) -> Floats:
 def averaged(windows: Floats, basis: Floats) -> Floats:
     """(row, average * tag)."""
     return (basis @ windows).reshape(len(windows), -1)
+
+
+def averaged_rows(frame: Frame, rows: Rows, basis: Floats) -> Floats:
+    return frame.mapped(rows, lambda windows: averaged(windows, basis))

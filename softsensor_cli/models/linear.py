@@ -10,7 +10,7 @@ from softsensor_cli.bounds import Count, Folds, Positive
 from softsensor_cli.data.process import Floats
 from softsensor_cli.data.task import Task, spread_over
 from softsensor_cli.models.contract import Blueprint, Method
-from softsensor_cli.models.lags import averaged, lag_basis
+from softsensor_cli.models.lags import averaged_rows, lag_basis
 from softsensor_cli.models.pls_scan import pls_path, scan
 from softsensor_cli.models.tabular import TablePredictor, Tabular, blocks
 
@@ -110,6 +110,6 @@ class Averaged(Method):
         method, frame = self.model.build(), task.frame
         basis = lag_basis(frame.window, len(task.tags), frame.window, self.inputs)
         some = task.train[spread_over(len(task.train), 10_000)]
-        x = frame.mapped(some.row, lambda windows: averaged(windows, basis))
+        x = averaged_rows(frame, some.row, basis)
         fitted = method.tuned(x, some.value).solve(x, some.value)
         return Linear((basis.T @ fitted.coefficients.reshape(len(basis), -1)).ravel(), fitted.intercept)

@@ -9,7 +9,7 @@ from softsensor_cli.data.process import Floats
 from softsensor_cli.data.task import Task, spread_over
 from softsensor_cli.models.contract import Feedback, Method, Predictor, State
 from softsensor_cli.models.kernel import squared_distances
-from softsensor_cli.models.lags import averaged, lag_basis
+from softsensor_cli.models.lags import averaged, averaged_rows, lag_basis
 from softsensor_cli.models.tabular import blocks
 
 MOST_INPUTS = 200
@@ -92,7 +92,7 @@ class LocalPLS(Method):
     def fit(self, task: Task) -> Memory:
         frame, some = task.frame, task.train[spread_over(len(task.train), self.max_results)]
         basis = lag_basis(frame.window, len(task.tags), self.averages, MOST_INPUTS)
-        x = np.concatenate([frame.mapped(some.row, lambda w: averaged(w, basis)), frame.lags[some.row]], axis=1)
+        x = np.concatenate([averaged_rows(frame, some.row, basis), frame.lags[some.row]], axis=1)
         y, most = some.value, min(self.max_components, x.shape[1])
         errors = np.zeros((len(LOCALITIES), most))
         for kept, held in blocks(len(y), self.folds):

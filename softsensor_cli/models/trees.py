@@ -9,7 +9,7 @@ from softsensor_cli.bounds import Count, Fraction
 from softsensor_cli.data.process import Floats, Rows
 from softsensor_cli.data.task import Task, spread_over
 from softsensor_cli.models.contract import Feedback, Method, Predictor, State, Stored
-from softsensor_cli.models.lags import averaged, lag_basis
+from softsensor_cli.models.lags import averaged, averaged_rows, lag_basis
 from softsensor_cli.models.threads import thread_count
 
 MOST_INPUTS = 400
@@ -111,12 +111,8 @@ class Trees(Method):
     def fit(self, task: Task) -> FittedTrees:
         frame, train = task.frame, task.train
         basis = lag_basis(frame.window, len(task.tags), self.averages, MOST_INPUTS)
-
-        def inputs(rows: Rows) -> Floats:
-            return frame.mapped(rows, lambda windows: averaged(windows, basis))
-
         some = train[spread_over(len(train), min(10_000, MOST_VALUES // (len(basis) * len(task.tags))))]
-        x = inputs(some.row)
+        x = averaged_rows(frame, some.row, basis)
         forest = self._grown(np.concatenate([x, frame.lags[some.row]], axis=1), some.value)
         if train.known is None or frame.lags.shape[1]:
             return FittedTrees(basis, forest, None, False)
@@ -126,7 +122,9 @@ class Trees(Method):
             return FittedTrees(basis, forest, None, False)
         last = order[np.maximum(newest[kept, None] - np.arange(LAST_RESULTS), 0)]
         rows, results = train.row[last[:, 0]], train.value[last]
-        changes = change_inputs(x[kept], inputs(rows), results, frame.clock[some.row[kept]] - frame.clock[rows])
+        changes = change_inputs(
+            x[kept], averaged_rows(frame, rows, basis), results, frame.clock[some.row[kept]] - frame.clock[rows]
+        )
         return FittedTrees(
             basis, forest, self._grown(changes, some.value[kept] - self.anchored * results[:, 0]), self.anchored
         )

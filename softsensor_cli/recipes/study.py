@@ -124,9 +124,7 @@ def _without_typing_errors(data: ProcessData, results: Results, use: str, notes:
     wrong = typing_errors(results)
     if wrong.any():
         found = results[wrong]
-        where = listed(
-            (f"{value:g} at {data.place(row)}" for value, row in zip(found.value, found.row, strict=True)), 5
-        )
+        where = data.cited(found)
         notes.append(f"{many(len(found), 'implausible result')} left out of {use} (labels.screen): {where}")
     return results[~wrong]
 

@@ -75,9 +75,8 @@ class Live:
                 self._expect(line, now)
         finally:
             if line.values is not None and now is not None:
-                self._average(line.values, now) if self.period and self.pace.state["timed"] else self._add(
-                    line.values, now
-                )
+                take = self._average if self.period and self.pace.state["timed"] else self._add
+                take(line.values, now)
 
     def _expect(self, line: Line, now: float | None) -> None:
         """Note a result with its sampling time and, if the line tells, the time from which it is known."""

@@ -1,4 +1,4 @@
-"""Many finished runs at once. MLflow builds an object for every value, which takes ten times as long as the query."""
+"""Many finished runs at once. MLflow builds an object for every value; plain queries spare that."""
 
 from collections import defaultdict
 from typing import Any

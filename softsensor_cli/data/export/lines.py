@@ -17,7 +17,7 @@ from softsensor_cli.data.export.inputs import sensor_columns
 from softsensor_cli.data.export.layout import find_separator
 from softsensor_cli.data.export.line_times import read_times
 from softsensor_cli.data.export.numbers import evident_mark, markers, to_numbers
-from softsensor_cli.data.export.options import Options, find, plain
+from softsensor_cli.data.export.options import Options, as_list, find, plain
 from softsensor_cli.data.export.results import target_values
 from softsensor_cli.data.export.times import DateOrder
 from softsensor_cli.errors import UserError
@@ -147,7 +147,7 @@ class LineReader:
         """The named columns, or those that hold a time in this line; failing that, one that is named like a time."""
         taken = {*layout.tags, layout.target, layout.sampled, layout.reported}
         others = {name: cells[place] for place, name in enumerate(layout.names) if place not in taken}
-        named = [self.options.time] if isinstance(self.options.time, str) else self.options.time or []
+        named = as_list(self.options.time)
         found = [[column for name in named if (column := find(name, others))]]
         if not named or len(found[0]) < len(named):
             found = shape.time_columns(Table(SOURCE, pd.DataFrame({name: [cell] for name, cell in others.items()})))

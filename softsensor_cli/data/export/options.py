@@ -65,6 +65,10 @@ def overruled(reading: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any
         raise UserError(f"data.{first['loc'][0]}={first['input']} is not allowed. {first['msg']}.") from None
 
 
+def as_list(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else names or []
+
+
 def plain(name: str) -> str:
     """A name without the differences that people do not see or mean: case, spacing, character width."""
     return "".join(unicodedata.normalize("NFKC", name).casefold().split())

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from softsensor_cli.data.export.files import Table
 from softsensor_cli.data.export.numbers import as_text
-from softsensor_cli.data.export.options import Lab, find, plain, require
+from softsensor_cli.data.export.options import Lab, as_list, find, plain, require
 from softsensor_cli.errors import UserError, listed, many
 
 POINT = re.compile(r"(?i)^(sampl\w*)?[\W_]*(point|location|stream|source|messstelle|取样点|采样点)[\W_]*(name|id)?$")
@@ -18,7 +18,7 @@ def chosen_rows(table: Table, target: str, lab: Lab, lenient: bool, notes: list[
         if lenient and not find(key, frame):
             continue
         cells = as_text(frame[require(key, frame, table.source, "the name in data.lab.where")]).str.removesuffix(".0")
-        kept = cells.map(plain).isin([plain(each) for each in ([value] if isinstance(value, str) else value)])
+        kept = cells.map(plain).isin([plain(each) for each in as_list(value)])
         if not (kept.any() or lenient):
             raise UserError(f'no line of {table.source} has {key} "{value}". It has: {listed(cells.unique())}.')
         notes.append(f"{table.source}: {many((~kept).sum(), 'line')} with another {key} left out (data.lab.where)")

@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from softsensor_cli.data.export import inputs
 from softsensor_cli.data.export.files import Source, Table, read_table
-from softsensor_cli.data.export.options import Names, Options, find, require
+from softsensor_cli.data.export.options import Names, Options, as_list, find, require
 from softsensor_cli.data.export.points import chosen_rows
 from softsensor_cli.data.export.results import Samples, grade_names, target_values
 from softsensor_cli.data.export.stamped import REPORTED, SAMPLED, TIME, Stamped, stamp_lab, stamp_tags
@@ -21,8 +21,7 @@ from softsensor_cli.errors import UserError, many
 
 
 def _if_present(names: Names, table: Table) -> Names:
-    wanted = [names] if isinstance(names, str) else names or []
-    return names if all(find(name, table.frame) for name in wanted) else None
+    return names if all(find(name, table.frame) for name in as_list(names)) else None
 
 
 def _at_midnight(times: pd.Series) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from softsensor_cli.data.export.files import MAX_CELLS, Table, check_size
 from softsensor_cli.data.export.numbers import as_text
-from softsensor_cli.data.export.options import Names, find, plain, require
+from softsensor_cli.data.export.options import Names, as_list, find, plain, require
 from softsensor_cli.data.export.times import DateOrder, time_kind, to_times
 from softsensor_cli.data.process import Floats
 from softsensor_cli.errors import UserError, listed, many
@@ -41,7 +41,7 @@ def time_columns(table: Table) -> list[list[str]]:
 def named_time(table: Table, names: Names, key: str) -> list[str] | None:
     if names is None:
         return None
-    return [require(name, table.frame, table.source, key) for name in ([names] if isinstance(names, str) else names)]
+    return [require(name, table.frame, table.source, key) for name in as_list(names)]
 
 
 def matching(pattern: re.Pattern[str], found: list[list[str]]) -> list[str] | None:

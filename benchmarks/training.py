@@ -15,7 +15,7 @@ from softsensor_cli.training.loop import Stage
 WORK = (
     ("one small network, batch 20", "model=ssddfnn data=debutanizer_sim", plain.Stack, 1, 20, 2.5),
     ("32 seeds of it", "model=ssddfnn data=debutanizer_sim", plain.Stack, 32, 20, 30.0),
-    ("TS-CNN, batch 80", "model=tscnn data=kiln_sim", plain.tscnn, 1, 10, 2.0),
+    ("TS-CNN, batch 80", "model=tscnn data=kiln_sim", plain.tscnn, 1, 20, 2.0),
     ("HNN, batch 32", "model=hnn data=propylene_sim", plain.Hybrid, 1, 10, 1.5),
     ("GRU, batch 32", "model=gru data=propylene_sim", plain.Recurrent, 1, 10, 1.5),
 )

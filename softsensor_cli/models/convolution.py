@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from softsensor_cli.bounds import Count, Rate
 from softsensor_cli.errors import UserError
 from softsensor_cli.models.network import with_lags
+from softsensor_cli.models.spectral import AlongTime
 
 PAPER_WINDOW = 60
 Pair = Annotated[list[Count], Len(2, 2)]
@@ -48,12 +49,17 @@ class ConvolutionalSensor(nn.Module):
                 f"window={window} is too short for two rounds of convolution and pooling. "
                 "Set window to at least 7, or shorten model.kernel_rows."
             )
+        lengths = (layer.weight.shape[2] for layer in self.convolutions)
+        self.along_time = AlongTime(window, *lengths) if max(*kernel_tags, *pool_tags) == 1 else None
+        self.replayable = self.along_time is not None  # the library's convolutions gain nothing from a tape
         self.dense = nn.Linear(below * rows * tags + lags, dense)
         self.dropout = nn.Dropout(dropout)
         self.output = nn.Linear(dense, 1)
 
     def features(self, windows: Tensor) -> Tensor:
         """Map (row, lag, tag) windows to (row, channel, lag, tag) features."""
+        if self.along_time and self.training and windows.is_cpu:
+            return self.along_time(windows, self.convolutions)
         x = windows.unsqueeze(-1).permute(0, 3, 1, 2)
         for convolution, pool in zip(self.convolutions, self.pools, strict=True):
             x = nn.functional.avg_pool2d(convolution(x).relu_(), pool)

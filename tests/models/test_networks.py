@@ -10,8 +10,8 @@ from softsensor_cli.models.network import Noise
 from softsensor_cli.models.recurrent import HybridNetwork
 
 
-def built(model):
-    return job_of(f"model={model}").model.given(tags=10, window=60, lags=0).build()
+def built(model, window=60):
+    return job_of(f"model={model}").model.given(tags=10, window=window, lags=0).build()
 
 
 def test_tscnn_has_the_papers_shapes():
@@ -23,11 +23,22 @@ def test_tscnn_has_the_papers_shapes():
 
 @pytest.mark.parametrize(("model", "changed"), [("tscnn", [4]), ("cnn2d", [1, 2])])
 def test_tags_mix_before_the_dense_layer_only_in_the_2d_network(model, changed):
-    network, windows = built(model), torch.rand(1, 60, 10)
+    network, windows = built(model).eval(), torch.rand(1, 60, 10)
     moved = windows.clone()
     moved[:, :, 4] += 1
     difference = (network.features(moved) - network.features(windows)).abs().sum((0, 1, 2))
     assert difference.nonzero().flatten().tolist() == changed
+
+
+@pytest.mark.parametrize("window", [7, 8, 9, 10, 33, 60, 61, 200])
+def test_tscnn_trains_with_the_values_and_gradients_of_pytorchs_convolutions(window):
+    torch.manual_seed(0)
+    network, windows = built("tscnn", window), torch.rand(3, window, 10)
+    ours, theirs = network.train().features(windows), network.eval().features(windows)
+    torch.testing.assert_close(ours, theirs)
+    weights, parameters = torch.randn(ours.shape), [*network.convolutions.parameters()]
+    gradients = (torch.autograd.grad((out * weights).sum(), parameters) for out in (ours, theirs))
+    torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
 
 
 def test_our_gru_has_the_values_and_gradients_of_pytorchs():

@@ -31,9 +31,10 @@ class GatedHead(nn.Module):
 
     def forward(self, codes: Sequence[Tensor]) -> Tensor:
         """Map each layer's (member, row, width) codes to (member, row) estimates."""
-        pairs = torch.baddbmm(self.layer.bias, torch.cat([*codes], dim=-1), self.layer.weight * self.own)
-        gates, candidates = pairs.chunk(2, dim=-1)
-        return (gates.sigmoid() * candidates.tanh()).sum(-1) * self.reach
+        # Transposed, since a product with so few columns is slow.
+        pairs = torch.baddbmm(self.layer.bias.mT, (self.layer.weight * self.own).mT, torch.cat([*codes], dim=-1).mT)
+        gates, candidates = pairs.chunk(2, dim=1)
+        return (gates.sigmoid() * candidates.tanh()).sum(1) * self.reach
 
 
 class TopHead(nn.Module):

@@ -100,7 +100,7 @@ class Stage:
                 curve.append(float(loss[active].mean()))
             best_epoch[improved] = epoch
             if improved.any():
-                torch.where(improved.to(self.device)[self.optimiser.owner], self.optimiser.weights, best, out=best)
+                self.optimiser.keep(improved, best)
             if time.monotonic() - saved > CHECKPOINT_SECONDS:
                 saved = save()
             self.context.journal.curves |= curves

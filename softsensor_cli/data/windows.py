@@ -52,7 +52,7 @@ class Frame:
     """(row, lag) results that are model inputs; no columns unless the model takes them."""
 
     def windows(self, rows: Rows) -> Floats:
-        return self.values[window_rows(rows, self.first[rows], self.window)]
+        return self.values.take(window_rows(rows, self.first[rows], self.window), axis=0)
 
     def batches(self, rows: Rows) -> Iterator[Rows]:
         size = batch_rows(self.window, self.values.shape[1])

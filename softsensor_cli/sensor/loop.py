@@ -55,10 +55,7 @@ class Loop:
 
     def advance(self, state: State, windows: Floats, clock: Floats, arrivals: Sequence[Arrival]) -> Floats:
         """A record for each row, with the columns ESTIMATE, HALF_WIDTH, CLOCK and from DIGEST on."""
-        return self.feed(state, self.feedback.digest(state["feedback"], windows, clock), windows, clock, arrivals)
-
-    def feed(self, state: State, digest: Floats, windows: Floats, clock: Floats, arrivals: Sequence[Arrival]) -> Floats:
-        """`advance` for rows that are already digested."""
+        digest = self.feedback.digest(state["feedback"], windows, clock)
         first, count = state["row"], len(digest)
         records = np.empty((count, DIGEST + digest.shape[1]))
         records[:, CLOCK], records[:, DIGEST:] = clock, digest
@@ -73,10 +70,17 @@ class Loop:
             self._observe(state, records[row - first] if row >= first else state["past"][row % self.memory], value)
             state["last_arrival"] = known
         self._estimate(state, records, windows, done, count)
-        kept = min(count, self.memory)
-        state["past"][np.arange(first + count - kept, first + count) % self.memory] = records[count - kept :]
+        self._remember(state["past"], first, records)
         state["row"] += count
         return records
+
+    def _remember(self, past: Floats, first: int, records: Floats) -> None:
+        """Row r's record is kept in line r % memory."""
+        kept = records[-self.memory :]
+        start = (first + len(records) - len(kept)) % self.memory
+        past[start : start + len(kept)] = kept[: self.memory - start]
+        if (wrapped := start + len(kept) - self.memory) > 0:
+            past[:wrapped] = kept[-wrapped:]
 
     def _estimate(self, state: State, records: Floats, windows: Floats, start: int, stop: int) -> int:
         if stop > start:

@@ -27,7 +27,7 @@ LONG_AGO = 2**40
 def _rows_since(happened: NDArray[np.bool_], before: Rows | int) -> Rows:
     """For each row, how many rows ago something last happened, given that count for the row before the first."""
     if len(happened) == 1:
-        return np.where(happened, 0, before + 1)
+        return (before + 1) * ~happened
     index = np.arange(len(happened)).reshape(-1, *[1] * (happened.ndim - 1))
     return index - np.maximum.accumulate(np.where(happened, index, -1 - before), axis=0)
 
@@ -51,8 +51,10 @@ class Monitor(Stored):
     def fill(self, state: State, values: Floats) -> tuple[Floats, Rows]:
         """The values with gaps held from the past, and each value's age in rows."""
         present = np.isfinite(values)
-        age = _rows_since(present, state["age"])
-        if not present.all():
+        if np.count_nonzero(present) == present.size:
+            age = np.zeros(values.shape, dtype=np.int64)
+        else:
+            age = _rows_since(present, state["age"])
             source = np.arange(len(values))[:, None] - age
             values = np.where(source < 0, state["last"], np.take_along_axis(values, source.clip(0), axis=0))
         state["last"], state["age"] = values[-1].copy(), age[-1].copy()
@@ -65,15 +67,24 @@ class Monitor(Stored):
         before = state["last"]
         values, age = self.fill(state, values)
         still = _rows_since(values != np.concatenate([before[None], values[:-1]]), state["still"])
-        by_tag = ((values < self.low) | (values > self.high)) * OUTSIDE
-        by_tag[still + 1 >= self.frozen] = STALE
-        if age.any():
-            by_tag = np.where(age > self.hold, MISSING, np.where(age > 0, HELD, by_tag))
-        tag, condition = by_tag.argmax(axis=1), by_tag.max(axis=1)
-        depth, clean = _rows_since(starts, state["depth"]), _rows_since(condition >= STALE, state["clean"])
-        condition = np.maximum(condition, np.where(depth < window - 1, WARMING, (clean < window) * RECOVERING))
-        state.update(still=still[-1].copy(), depth=int(depth[-1]), clean=int(clean[-1]))
+        outside, stale = (values < self.low) | (values > self.high), still >= self._stale_from
+        depth = _rows_since(starts, state["depth"])
+        settled = min(state["depth"], state["clean"]) >= window and not np.count_nonzero(starts)
+        if not settled or np.count_nonzero(age) or np.count_nonzero(outside | stale):
+            by_tag = outside * OUTSIDE
+            by_tag[stale], by_tag[age > 0], by_tag[age > self.hold] = STALE, HELD, MISSING
+            tag, condition = by_tag.argmax(axis=1), by_tag.max(axis=1)
+            clean = _rows_since(condition >= STALE, state["clean"])
+            condition = np.maximum(condition, np.where(depth < window - 1, WARMING, (clean < window) * RECOVERING))
+            state["clean"] = int(clean[-1])
+        else:
+            tag = condition = np.zeros(len(values), dtype=np.int64)
+        state["still"], state["depth"] = still[-1].copy(), int(depth[-1])
         return values, depth, STATUSES[condition], self._reasons[condition, tag]
+
+    @cached_property
+    def _stale_from(self) -> Rows:
+        return self.frozen - 1
 
     @cached_property
     def _reasons(self) -> NDArray[np.object_]:

@@ -47,8 +47,11 @@ class Stream:
         values, depth, status, reason = sensor.monitor.check(state["monitor"], values, starts, sensor.window)
         history = np.concatenate([state["tail"], scaling.tags(values)])
         state["tail"] = history[count:]
-        rows = np.arange(back, back + count)
-        windows = history[window_rows(rows, rows - depth, sensor.window)]
+        if count == 1 and depth[0] >= back:
+            windows = history[None]
+        else:
+            rows = np.arange(back, back + count)
+            windows = history.take(window_rows(rows, rows - depth, sensor.window), axis=0)
         clock = sensor.timing.clock(seconds, self.row, count)
         scaled = [(known, row, float(scaling.target(np.array(value)))) for known, row, value in arrivals]
         records = self.loop.advance(state["loop"], windows, clock, scaled)

@@ -59,6 +59,8 @@ def test_a_stream_that_is_restarted_twice_equals_the_batch(model, tmp_path):
         ),
         lambda frame: "\ufeffAn export\n\n" + frame.iloc[:, ::-1].to_csv(index=False, sep="\t", lineterminator="\r\n"),
         lambda frame: frame.assign(time=frame["time"].dt.as_unit("ms").astype("int64")).to_csv(index=False),
+        lambda frame: frame.rename(columns={"time": "Sample time"}).to_csv(index=False),
+        lambda frame: frame.rename(columns={"time": "Reported"}).assign(sample_id=7).to_csv(index=False),
         lambda frame: frame.to_csv(index=False, sep=";", decimal=",", date_format="%d.%m.%Y %H:%M"),
     ],
 )

@@ -12,20 +12,17 @@ from typing import Any
 import pandas as pd
 
 from softsensor_cli.data.export import shape
-from softsensor_cli.data.export.files import Table
 from softsensor_cli.data.export.inputs import sensor_columns
 from softsensor_cli.data.export.layout import find_separator
+from softsensor_cli.data.export.line_layout import SOURCE, Layout
 from softsensor_cli.data.export.line_times import read_times
 from softsensor_cli.data.export.numbers import evident_mark, markers, to_numbers
-from softsensor_cli.data.export.options import Options, as_list, find, plain
+from softsensor_cli.data.export.options import Options, find, plain
 from softsensor_cli.data.export.results import target_values
 from softsensor_cli.data.export.times import DateOrder
 from softsensor_cli.errors import UserError
 
-SAMPLED = re.compile(r"(?i)sampled|sampl.*(time|date)|taken|collected|drawn|取样|采样")
-REPORTED = re.compile(r"(?i)reported|report.*(time|date)|released|approved|报告")
 MOST_TITLE_LINES = 20
-SOURCE = "the stream"
 TIMES = {"time": "time", "sampled": "sampling time", "reported": "report time"}
 
 
@@ -39,20 +36,6 @@ class Line:
     sampled: Any = None
     reported: Any = None
     fault: str = ""
-
-
-@dataclass
-class Layout:
-    """The position of each thing among a line's cells."""
-
-    names: list[str]
-    tags: list[int | None]
-    target: int | None
-    sampled: int | None
-    reported: int | None
-    flags: dict[int, list[int]]
-    """For each quality flag, the tags that it covers."""
-    time: list[int] | None = None
 
 
 @lru_cache(maxsize=4096)
@@ -77,7 +60,7 @@ class LineReader:
         self.separator, self.titles, self.checked = ",", 0, resumed
         self.header: Layout | None = None
         self.known_flags: set[str] = set()
-        self._layout = lru_cache(maxsize=64)(self._find_layout)
+        self._layout = lru_cache(maxsize=64)(lambda names: Layout.of(names, tags, target))
 
     def read(self, texts: Sequence[str]) -> list[Line]:
         """A line for each text, but for blank ones and the header."""
@@ -101,9 +84,8 @@ class LineReader:
             if self.is_json:
                 if not isinstance(cells := json.loads(text), dict):
                     return Line(fault="the line is no JSON object")
-                return self._cells(
-                    self._layout(tuple(cells)), ["" if cell is None else str(cell) for cell in cells.values()]
-                )
+                texts = ["" if cell is None else str(cell) for cell in cells.values()]
+                return self._from_cells(self._layout(tuple(cells)), texts)
             if self.header is None:
                 return self._read_header(text)
             cells = self._split(text)
@@ -111,7 +93,7 @@ class LineReader:
             return Line(fault=f"the line is not valid {'JSON' if self.is_json else 'CSV'}")
         if len(cells) != len(self.header.names):
             return Line(fault=f"the line has {len(cells)} cells, and the header {len(self.header.names)}")
-        return self._cells(self.header, cells)
+        return self._from_cells(self.header, cells)
 
     def _split(self, text: str) -> list[str]:
         return next(csv.reader([text.strip("\r\n")], delimiter=self.separator, skipinitialspace=True))
@@ -128,64 +110,53 @@ class LineReader:
                 self.finish()
         return None
 
-    def _find_layout(self, given: tuple[str, ...]) -> Layout:
-        names = list(given)
-        *tags, target = (
-            names.index(found) if (found := find(name, names)) else None for name in [*self.tags, self.target]
-        )
-        used = {*tags, target}
-        others = {place: name for place, name in enumerate(names) if place not in used}
-        sampled, reported = (
-            next((at for at, name in others.items() if role.search(name)), None) for role in (SAMPLED, REPORTED)
-        )
-        flags = [name for name in others.values() if shape.QUALITY.match(name)]
-        covers = shape.flagged(names, flags, [name for place, name in enumerate(names) if place in used])
-        places = {names.index(flag): [names.index(name) for name in covered] for flag, covered in covers.items()}
-        return Layout(names, tags, target, sampled, reported, places)
+    def _from_cells(self, layout: Layout, cells: list[str]) -> Line:
+        cells = self._without_flagged(layout, cells)
+        written = ["" if place is None else cells[place] for place in layout.tags]
+        result = "" if layout.target is None else cells[layout.target]
+        if any(written) or not (result or all(place is None for place in layout.tags)):
+            self._settle(layout, written)
+            *values, value = self._numbers(written, result)
+            line = Line(values, value)
+        else:
+            line = Line(None, self._numbers(written, result)[-1])
+            if math.isnan(line.result):
+                line.fault = f'the line holds no tag, and no number for "{self.target}"'
+        self._add_times(line, layout, cells)
+        return line
 
-    def _find_time(self, layout: Layout, cells: list[str]) -> list[int]:
-        """The named columns, or those that hold a time in this line; failing that, one that is named like a time."""
-        taken = {*layout.tags, layout.target, layout.sampled, layout.reported}
-        others = {name: cells[place] for place, name in enumerate(layout.names) if place not in taken}
-        named = as_list(self.options.time)
-        found = [[column for name in named if (column := find(name, others))]]
-        if not named or len(found[0]) < len(named):
-            found = shape.time_columns(Table(SOURCE, pd.DataFrame({name: [cell] for name, cell in others.items()})))
-        if found:
-            layout.time = [layout.names.index(name) for name in found[0]]
-        like = [layout.names.index(name) for name in others if shape.TIME_NAME.search(name)][:1]
-        if not found and (not like or cells[like[0]].strip().replace(".", "").isdecimal()):
-            layout.time = like if like and float(cells[like[0]]) > 2e4 else []
-        return like if layout.time is None else layout.time
-
-    def _cells(self, layout: Layout, cells: list[str]) -> Line:
+    def _without_flagged(self, layout: Layout, cells: list[str]) -> list[str]:
+        """A column counts as a flag from the first line in which it holds a word such as Good or Bad."""
         for flag, covered in layout.flags.items():
             if re.match(shape.FLAG_WORD, word := cells[flag].strip()):
                 self.known_flags.add(plain(layout.names[flag]))
             if plain(layout.names[flag]) in self.known_flags and not re.match(shape.GOOD, word):
                 cells = ["?" if place in covered else cell for place, cell in enumerate(cells)]
-        written = ["" if place is None else cells[place] for place in layout.tags]
-        result = "" if layout.target is None else cells[layout.target]
+        return cells
+
+    def _settle(self, layout: Layout, written: list[str]) -> None:
+        """The first line of tags must name them all, and shows the decimal mark."""
+        if not self.checked:
+            sensor_columns(layout.names, self.tags, SOURCE)
+            self.checked = True
         if not self.mark and any(written):
-            usual = "," if self.separator == ";" else "." if self.separator == "," else self.options.usual_decimal
+            usual = {";": ",", ",": "."}.get(self.separator, self.options.usual_decimal)
             self.mark = evident_mark(pd.Series(written)) or usual or "."
-        numbers = [self._value(cell) for cell in (*written, "" if self.options.grade_names else result)]
+
+    def _numbers(self, written: list[str], result: str) -> list[float]:
+        """The tags' values, then the result."""
+        numbers = [*self._values(written), math.nan if self.options.grade_names else self._value(result)]
         for place, low, high in self.ranges:
             if (low is not None and numbers[place] < low) or (high is not None and numbers[place] > high):
                 numbers[place] = math.nan
         if self.options.grade_names and result:
             numbers[-1] = float(target_values(pd.Series([result]), self.options, [])[0])
-        line = Line(numbers[:-1], numbers[-1])
-        if not any(written) and (result or all(place is None for place in layout.tags)):
-            line.values = None
-            line.fault = (
-                "" if math.isfinite(line.result) else f'the line holds no tag, and no number for "{self.target}"'
-            )
-        elif not self.checked:
-            sensor_columns(layout.names, self.tags, SOURCE)
-            self.checked = True
-        places = self._find_time(layout, cells) if layout.time is None else layout.time
-        if places and (time := " ".join(cells[place].strip() for place in places).strip()):
+        return numbers
+
+    def _add_times(self, line: Line, layout: Layout, cells: list[str]) -> None:
+        if (places := layout.time) is None:
+            places = layout.find_time(cells, self.options.time, line.values is not None)
+        if places and (time := " ".join([cells[place].strip() for place in places]).strip()):
             line.time = time
         elif places and line.values is not None:
             line.fault = "the line has no time"
@@ -193,13 +164,26 @@ class LineReader:
             line.sampled, line.reported = (
                 None if at is None else cells[at].strip() or None for at in (layout.sampled, layout.reported)
             )
-        return line
+
+    def _values(self, cells: list[str]) -> list[float]:
+        """Most lines hold nothing but plain numbers, which need no look at each."""
+        if self.mark != ",":
+            try:
+                values = list(map(float, cells))
+            except ValueError:
+                pass
+            else:
+                if math.isfinite(sum(values)) and self.markers.isdisjoint(values):
+                    return values
+        return [self._value(cell) for cell in cells]
 
     def _value(self, cell: str) -> float:
+        if not cell:
+            return math.nan
         try:
             if (comma := self.mark == "," and not self.is_json) and "." in cell:
                 raise ValueError
             value = float(cell.replace(",", ".") if comma else cell)
         except ValueError:
-            value = _number(cell[:100], self.mark or ".") if cell else math.nan
+            value = _number(cell[:100], self.mark or ".")
         return math.nan if value in self.markers or math.isinf(value) else value

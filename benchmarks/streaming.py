@@ -15,7 +15,7 @@ NETWORKS = {"ssddfnn": "debutanizer_sim", "hnn": "propylene_sim", "tscnn": "kiln
 def compare(model: str, data: str) -> list[Row]:
     evaluation = scored(f"model={model} data={data} train.epochs=2")
     sensor, values = evaluation.trained.sensor, evaluation.study.data.values
-    window, none = torch.zeros(1, sensor.window, len(sensor.tags)), torch.zeros(1, 0)
+    window, none = torch.rand(1, sensor.window, len(sensor.tags)), torch.zeros(1, 0)
     lines = [",".join(map(str, [*row, 1.0 if at % 10 == 0 else ""])) for at, row in enumerate(values[:ROWS].round(4))]
 
     def opened(rows_before: int):

@@ -10,6 +10,7 @@ from softsensor_cli.bounds import Count, Rate
 from softsensor_cli.errors import UserError
 from softsensor_cli.models.network import with_lags
 from softsensor_cli.models.spectral import AlongTime
+from softsensor_cli.models.tape import recording
 
 PAPER_WINDOW = 60
 Pair = Annotated[list[Count], Len(2, 2)]
@@ -58,7 +59,7 @@ class ConvolutionalSensor(nn.Module):
 
     def features(self, windows: Tensor) -> Tensor:
         """Map (row, lag, tag) windows to (row, channel, lag, tag) features."""
-        if self.along_time and self.training and windows.is_cpu:
+        if self.along_time and recording():
             return self.along_time(windows, self.convolutions)
         x = windows.unsqueeze(-1).permute(0, 3, 1, 2)
         for convolution, pool in zip(self.convolutions, self.pools, strict=True):

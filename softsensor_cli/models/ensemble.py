@@ -11,7 +11,7 @@ from torch import Tensor
 
 from softsensor_cli.data.process import Floats
 from softsensor_cli.models.contract import Blueprint, Predictor
-from softsensor_cli.models.network import Network, Single, build_members, member_groups
+from softsensor_cli.models.network import Network, build_members, member_groups
 from softsensor_cli.models.tape import Tape
 
 ROWS_AT_ONCE = 256  # keeps the activations of a convolution in the cache
@@ -19,8 +19,8 @@ ROWS_AT_ONCE = 256  # keeps the activations of a convolution in the cache
 
 @lru_cache(maxsize=16)
 def _for_one_row(ensemble: "Ensemble", output: Callable[..., Tensor], thread: int) -> Tape:
-    """A stream's step; plain modules, with their large library calls, gain nothing. Each thread has its own buffers."""
-    return Tape(partial(ensemble.run, output))
+    """A stream's step. Each thread has its own buffers."""
+    return Tape(partial(ensemble.run, output), fixed=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +54,7 @@ class Ensemble(Predictor):
     def evaluate(self, output: Callable[..., Tensor], *arrays: Floats) -> Floats:
         """`run` from and to NumPy."""
         inputs = [torch.from_numpy(np.asarray(array, np.float32)) for array in arrays]
-        if len(arrays[0]) == 1 and self.networks[0].replayable and not isinstance(self.networks[0], Single):
+        if len(arrays[0]) == 1 and self.networks[0].replayable:
             return _for_one_row(self, output, get_ident())(*inputs).numpy().copy()
         if len(arrays[0]) <= ROWS_AT_ONCE:
             return self.run(output, *inputs).numpy()

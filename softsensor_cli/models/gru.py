@@ -1,4 +1,4 @@
-"""`nn.GRU` with its backward pass written out.
+"""`nn.GRU` with its backward pass written out, for a tape.
 
 On a CPU, PyTorch records some twenty small operations for each time step and spends most of its time on
 that bookkeeping. Here the recurrence is one recorded operation, and the weight gradient is one product.
@@ -9,6 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from softsensor_cli.models.tape import recording
+
 
 class _Recurrence(torch.autograd.Function):
     """The GRU's states, (step, row, width), from its (step, row, 3 * width) input terms."""
@@ -17,16 +19,12 @@ class _Recurrence(torch.autograd.Function):
     def forward(context: Any, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         steps, rows, width = len(inputs), inputs.shape[1], weight.shape[1]
         states = inputs.new_zeros(steps + 1, rows, width)
-        hidden, gates, new = (
-            torch.empty_like(inputs),
-            inputs[..., : 2 * width].clone(),
-            inputs[..., 2 * width :].clone(),
-        )
+        hidden = torch.empty_like(inputs)
+        gates, new = (part.clone() for part in inputs.split(2 * width, -1))
         weight_t, state = weight.T, states.unbind()
         parts = (hidden, *hidden.split(2 * width, -1), gates, *gates.chunk(2, -1), new)
-        for step, (h, h_gates, h_new, gate, reset, update, candidate) in enumerate(
-            zip(*map(torch.unbind, parts), strict=True)
-        ):
+        by_step = zip(*map(torch.unbind, parts), strict=True)
+        for step, (h, h_gates, h_new, gate, reset, update, candidate) in enumerate(by_step):
             torch.addmm(bias, state[step], weight_t, out=h)
             gate.add_(h_gates).sigmoid_()
             candidate.addcmul_(reset, h_new).tanh_()
@@ -67,7 +65,7 @@ class GRU(nn.GRU):
         super().__init__(inputs, width, batch_first=True)
 
     def forward(self, x: Tensor) -> Tensor:  # type: ignore[override]
-        if not (self.training and x.is_cpu):
+        if not recording():
             return super().forward(x)[0]
         inputs = nn.functional.linear(x.transpose(0, 1), self.weight_ih_l0, self.bias_ih_l0)
         return _Recurrence.apply(inputs, self.weight_hh_l0, self.bias_hh_l0).transpose(0, 1)

@@ -1,4 +1,4 @@
-"""TS-CNN's two rounds of convolution and pooling as a few large matrix products, for training on a CPU.
+"""TS-CNN's two rounds of convolution and pooling as a few large matrix products, for a tape.
 
 Signals are (lag, channel, series), where a series is one tag of one window. With that long axis last, no
 product needs a copy of its operands.

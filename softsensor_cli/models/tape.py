@@ -5,13 +5,21 @@ replay has none of that. It is right only for code that takes the same path what
 """
 
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
+
+_RECORDING = ContextVar("recording", default=False)
+
+
+def recording() -> bool:
+    """Whether a tape is being made. A layer then does better with many plain kernels than with one library call."""
+    return not torch.compiler.is_exporting() and _RECORDING.get()
 
 
 @cache
@@ -37,10 +45,35 @@ def _copying(kernel: Callable[[], Any], buffers: Sequence[Tensor | None]) -> Non
             buffer.copy_(result)
 
 
+def _storages(tree: Any) -> set[int]:
+    return {leaf.untyped_storage().data_ptr() for leaf in tree_leaves(tree) if isinstance(leaf, Tensor)}
+
+
+def _kernel(operator: Any, args: Any, kwargs: Any, outputs: Any) -> Callable[[], Any] | None:
+    """What repeats an operation on the same tensors; None for a view or an allocation."""
+    buffers = list(outputs) if isinstance(outputs, tuple | list) else [outputs]
+    written = [each for each in buffers if _storages(each) - _storages(args)]
+    if operator._schema.is_mutable and torch.Tag.inplace_view not in operator.tags:
+        return partial(operator._op, *args, **kwargs)
+    if operator is torch.ops.aten.clone.default:
+        return partial(outputs.copy_, args[0])
+    if not written or "empty" in operator.__name__:
+        return None
+    if (form := _into_buffers(operator)) and len(written) == len(form[1]):
+        return partial(form[0]._op, *args, **kwargs, **dict(zip(form[1], buffers, strict=True)))
+    return partial(_copying, partial(operator._op, *args, **kwargs), buffers)
+
+
+class _Step(NamedTuple):
+    kernel: Callable[[], Any]
+    reads: set[int]
+    writes: set[int]
+
+
 class _Recorder(TorchDispatchMode):
     def __init__(self) -> None:
         super().__init__()
-        self.kernels: list[Callable[[], Any]] = []
+        self.steps: list[_Step] = []
 
     @classmethod
     def _should_skip_dynamo(cls) -> bool:
@@ -51,39 +84,46 @@ class _Recorder(TorchDispatchMode):
         if torch.Tag.data_dependent_output in operator.tags or torch.Tag.dynamic_output_shape in operator.tags:
             raise RuntimeError(f"{operator} depends on the values, so the network is not replayable")
         args, kwargs, outputs = tree_map_only(Tensor, Tensor.detach, (args, kwargs or {}, result))
-        buffers = list(outputs) if isinstance(outputs, tuple | list) else [outputs]
-        given = {leaf.untyped_storage().data_ptr() for leaf in tree_leaves(args) if isinstance(leaf, Tensor)}
-        written = [
-            each for each in buffers if isinstance(each, Tensor) and each.untyped_storage().data_ptr() not in given
-        ]
-        if operator._schema.is_mutable and torch.Tag.inplace_view not in operator.tags:
-            self.kernels.append(partial(operator._op, *args, **kwargs))
-        elif operator is torch.ops.aten.clone.default:
-            self.kernels.append(partial(outputs.copy_, args[0]))
-        elif written and "empty" not in operator.__name__:
-            if (form := _into_buffers(operator)) and len(written) == len(form[1]):
-                self.kernels.append(partial(form[0]._op, *args, **kwargs, **dict(zip(form[1], buffers, strict=True))))
-            else:
-                self.kernels.append(partial(_copying, partial(operator._op, *args, **kwargs), buffers))
+        if kernel := _kernel(operator, args, kwargs, outputs):
+            self.steps.append(_Step(kernel, _storages((args, kwargs)), _storages(outputs)))
         return result
 
 
-class Tape:
-    """Calls `function` once, and replays it for inputs of the same shapes. Each call overwrites the last result."""
+def _depending_on(inputs: Sequence[Tensor], steps: Sequence[_Step]) -> list[_Step]:
+    """The steps that write to any tensor which the inputs reach."""
+    reached = _storages(inputs)
+    for step in steps:
+        if step.reads & reached:
+            reached |= step.writes
+    return [step for step in steps if step.writes & reached]
 
-    def __init__(self, function: Callable[..., Tensor]) -> None:
-        self.function = function
+
+class Tape:
+    """Calls `function` once, and replays it for inputs of the same shapes. Each call overwrites the last result.
+
+    `fixed` promises that only the inputs change between calls, so that work on the weights alone is not repeated.
+    """
+
+    def __init__(self, function: Callable[..., Tensor], fixed: bool = False) -> None:
+        self.function, self.fixed = function, fixed
         self.inputs: list[Tensor] = []
 
     def __call__(self, *inputs: Tensor) -> Tensor:
         if not self.inputs:
-            self.inputs = [x.clone(memory_format=torch.contiguous_format) for x in inputs]
-            with _Recorder() as recorder:
-                result = self.function(*self.inputs)
-            self.kernels, self.result = recorder.kernels, result.detach()
+            self._record([x.clone(memory_format=torch.contiguous_format) for x in inputs])
             return self.result
         with torch._C._AutoDispatchBelowADInplaceOrView():
             torch._foreach_copy_(self.inputs, inputs)
             for kernel in self.kernels:
                 kernel()
         return self.result
+
+    def _record(self, inputs: list[Tensor]) -> None:
+        token = _RECORDING.set(True)
+        try:
+            with _Recorder() as recorder:
+                result = self.function(*inputs)
+        finally:
+            _RECORDING.reset(token)
+        steps = _depending_on(inputs, recorder.steps) if self.fixed else recorder.steps
+        self.inputs, self.kernels, self.result = inputs, [step.kernel for step in steps], result.detach()

@@ -4,8 +4,8 @@ import torch
 from torch import nn
 
 from benchmarks.harness import job_of
+from softsensor_cli.models import gru
 from softsensor_cli.models.belief import ContinuousMachine, Machine
-from softsensor_cli.models.gru import GRU
 from softsensor_cli.models.network import Noise
 from softsensor_cli.models.recurrent import HybridNetwork
 
@@ -23,7 +23,7 @@ def test_tscnn_has_the_papers_shapes():
 
 @pytest.mark.parametrize(("model", "changed"), [("tscnn", [4]), ("cnn2d", [1, 2])])
 def test_tags_mix_before_the_dense_layer_only_in_the_2d_network(model, changed):
-    network, windows = built(model).eval(), torch.rand(1, 60, 10)
+    network, windows = built(model), torch.rand(1, 60, 10)
     moved = windows.clone()
     moved[:, :, 4] += 1
     difference = (network.features(moved) - network.features(windows)).abs().sum((0, 1, 2))
@@ -34,16 +34,18 @@ def test_tags_mix_before_the_dense_layer_only_in_the_2d_network(model, changed):
 def test_tscnn_trains_with_the_values_and_gradients_of_pytorchs_convolutions(window):
     torch.manual_seed(0)
     network, windows = built("tscnn", window), torch.rand(3, window, 10)
-    ours, theirs = network.train().features(windows), network.eval().features(windows)
+    ours, theirs = network.along_time(windows, network.convolutions), network.features(windows)
     torch.testing.assert_close(ours, theirs)
     weights, parameters = torch.randn(ours.shape), [*network.convolutions.parameters()]
     gradients = (torch.autograd.grad((out * weights).sum(), parameters) for out in (ours, theirs))
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
 
 
-def test_our_gru_has_the_values_and_gradients_of_pytorchs():
-    ours, x, weights = GRU(3, 4).double(), torch.randn(5, 7, 3).double().requires_grad_(), torch.randn(5, 7, 4)
-    outputs = ours(x), nn.GRU.forward(ours, x)[0]
+def test_our_gru_has_the_values_and_gradients_of_pytorchs(monkeypatch):
+    ours, x, weights = gru.GRU(3, 4).double(), torch.randn(5, 7, 3).double().requires_grad_(), torch.randn(5, 7, 4)
+    with monkeypatch.context() as patch:
+        patch.setattr(gru, "recording", lambda: True)
+        outputs = ours(x), nn.GRU.forward(ours, x)[0]
     torch.testing.assert_close(*outputs)
     torch.testing.assert_close(
         *(torch.autograd.grad((out * weights).sum(), [x, *ours.parameters()]) for out in outputs)

@@ -44,6 +44,13 @@ def test_a_computation_that_branches_on_values_is_not_taped():
         Tape(lambda x: x if x.sum() > 0 else -x)(torch.ones(2))
 
 
+def test_a_fixed_tape_skips_work_on_the_weights_but_still_clears_its_sums():
+    weights = torch.tensor([1.0, 2.0])
+    tape = Tape(lambda x: torch.zeros(2).add_(x * weights.square()), fixed=True)
+    assert [tape(torch.full((2,), x)).tolist() for x in (1.0, 3.0)] == [[1, 4], [3, 12]]
+    assert len(tape.kernels) == 3
+
+
 def test_the_flat_optimiser_is_adamw():
     ours, theirs = (torch.nn.Linear(3, 1) for _ in range(2))
     theirs.load_state_dict(ours.state_dict())

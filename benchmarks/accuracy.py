@@ -4,8 +4,7 @@ import sys
 from statistics import fmean, geometric_mean
 
 from benchmarks.alternatives import alternatives
-from benchmarks.harness import scored, studied
-from softsensor_cli.paths import shipped
+from benchmarks.harness import MODELS, scored, studied
 
 # The lowest test RMSE with feedback that an independent search over the same alternatives found.
 REFERENCE = {
@@ -58,5 +57,4 @@ def main(models: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    everything = sorted(file.stem for file in (shipped("conf") / "model").glob("*.yaml"))
-    main(everything if sys.argv[1:] == ["all"] else sys.argv[1:] or ["auto", "ridge"])
+    main(MODELS if sys.argv[1:] == ["all"] else sys.argv[1:] or ["auto", "ridge"])

@@ -10,11 +10,14 @@ from typing import NamedTuple
 
 from softsensor_cli.data.process import ProcessData
 from softsensor_cli.evaluation.scores import Evaluation, evaluate
+from softsensor_cli.paths import shipped
 from softsensor_cli.recipes.assemble import train_sensor
 from softsensor_cli.recipes.study import Study, prepare
 from softsensor_cli.runner.compose import composed
 from softsensor_cli.runner.job import Job
 from softsensor_cli.training.context import Context
+
+MODELS = sorted(file.stem for file in (shipped("conf") / "model").glob("*.yaml"))
 
 
 class Row(NamedTuple):

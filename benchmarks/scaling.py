@@ -11,16 +11,9 @@ import time
 from pathlib import Path
 
 from benchmarks import COMMAND
+from benchmarks.exports import SIZES, chosen, sized_export
 
-SIZES = {  # rows, tags, rows between results, window
-    "tiny": (200, 5, 2, 10),
-    "usual": (5_000, 10, 10, 30),
-    "tenfold": (50_000, 10, 10, 30),
-    "wide": (5_000, 500, 10, 30),
-    "dense": (72_000, 10, 1, 10),
-    "year": (525_600, 50, 60, 60),
-}
-MODELS = ("auto", "ridge", "ssddfnn")
+MODELS = ["auto", "ridge", "ssddfnn"]
 
 
 def cost(folder: str, *arguments: object, source: Path | None = None) -> str:
@@ -59,16 +52,13 @@ def many_runs(count: int = 1000) -> None:
 
 def main(names: list[str]) -> None:
     print("\n| input | model | train | predict a file | predict a stream |\n| --- | --- | --: | --: | --: |")
-    for size in [name for name in names if name in SIZES] or [name for name in SIZES if name != "dense"]:
-        rows, tags, every, window = SIZES[size]
+    sizes, models = chosen(names, MODELS)
+    for size in sizes:
+        rows, tags, *_ = SIZES[size]
         with tempfile.TemporaryDirectory() as folder:
-            file = Path(folder) / "export.csv"
-            # In a process of its own: a child's peak memory starts from its parent's.
-            code = f"from benchmarks.exports import write_export; write_export({str(file)!r}, {rows}, {tags}, {every})"
-            subprocess.run([sys.executable, "-c", code], check=True)
-            data = ["data=file", f"data.path={file}", "data.target=y", f"data.window={window}", "labels.delay=10"]
+            file, data = sized_export(folder, size)
             print(f"| {rows:,} x {tags} | `inspect` | {cost(folder, COMMAND, 'inspect', *data)} | | |", flush=True)
-            for model in [name for name in names if name not in SIZES] or MODELS:
+            for model in models:
                 cells = [
                     cost(folder, COMMAND, "train", *data, f"model={model}"),
                     cost(folder, COMMAND, "predict", "outputs/latest", file, "--out", "estimates.csv"),

@@ -12,6 +12,7 @@ import psutil
 from scipy.signal import lfilter
 
 from benchmarks import COMMAND
+from benchmarks.harness import MODELS as MODELS
 from benchmarks.harness import studied
 from softsensor_cli.data.process import ProcessData, Results, even_times
 from softsensor_cli.recipes.assemble import train_sensor
@@ -26,7 +27,6 @@ EXAMPLE_DATA = [
     f"data.lab.path={EXAMPLE / 'lab.csv'}",
     f"data.target={TARGET}",
 ]
-MODELS = sorted(file.stem for file in (ROOT / "conf" / "model").glob("*.yaml"))
 QUICK = "data=file data.window=8 min_window=1 labels.delay=3 train.epochs=2 train.epoch_steps=3 members=2"
 SMALL = {
     "auto": "recipe.folds=2 +model.candidates.gpfir.model.steps=3 "

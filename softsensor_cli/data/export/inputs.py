@@ -18,6 +18,14 @@ def _is_counter(values: Floats) -> bool:
     return len(values) > 10 and values[1] - values[0] in (1, -1) and bool((np.diff(values, 2) == 0).all())
 
 
+def _why_no_tag(column: pd.Series) -> str:
+    if column.dtype.kind != "f":
+        return "text"
+    if column.isna().all():
+        return "empty"
+    return "row number" if _is_counter(column.to_numpy()) else ""
+
+
 def usable(
     frame: pd.DataFrame, source: str, inputs: Sequence[str] | None, exclude: Sequence[str], notes: list[str]
 ) -> list[str]:
@@ -27,17 +35,7 @@ def usable(
         if texts := [name for name in named if frame[name].dtype.kind != "f"]:
             raise UserError(f"data.inputs names columns that hold no numbers: {listed(texts)}. Take them out.")
         return [name for name in named if name not in excluded]
-    reasons = {
-        name: "text"
-        if column.dtype.kind != "f"
-        else "empty"
-        if column.isna().all()
-        else "row number"
-        if _is_counter(column.to_numpy())
-        else ""
-        for name, column in frame.items()
-        if name not in excluded
-    }
+    reasons = {name: _why_no_tag(column) for name, column in frame.items() if name not in excluded}
     for reason in ("text", "empty", "row number"):
         if names := [name for name in reasons if reasons[name] == reason]:
             notes.append(f"{many(len(names), f'{reason} column')} left out: {listed(names)}")

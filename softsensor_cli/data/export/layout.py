@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,8 @@ SEPARATORS = "\t;|, "
 """In order of preference: a comma or a space may be part of a value."""
 HEAD_BYTES, HEAD_LINES, HEAD_CELLS = 2**21, 300, 30_000
 MAX_COLUMNS = 5000
+UNSETTLED = (pa.null(), pa.int64())
+"""Types of a column that is likely to show decimals further down."""
 SUMMARY = r"(?i)(average|avg|mean|total|sum|min|max|minimum|maximum|std|stdev|count|mittelwert|summe)\W*"
 
 
@@ -93,13 +96,8 @@ def read_delimited(
         notes.append(f"{source}: {many(skipped, 'line')} of title or units skipped")
     mark = decimal or evident_mark(as_text(pd.Series(cells.to_numpy()[body:].ravel())))
     start = sum(map(len, head[: ends[body - 1]]))
-    table = _parse(
-        memoryview(content)[start:],
-        separator,
-        max(map(len, rows[header:])),
-        mark or ".",
-        content.find(b'"', start) >= 0,
-    )
+    quoted = content.find(b'"', start) >= 0
+    table = _parse(memoryview(content)[start:], separator, max(map(len, rows[header:])), mark or ".", quoted)
     table = _without_summary(table, source, notes)
     names = [*rows[header], *[""] * table.shape[1]][: table.shape[1]]
     return table.set_axis(names, axis=1), mark or ("," if separator == ";" else None)
@@ -117,18 +115,30 @@ def _without_summary(table: pd.DataFrame, source: str, notes: list[str]) -> pd.D
     return table[: len(table) - below.sum()]
 
 
+def _parse_even(body: memoryview, separator: str, width: int, mark: str, quoted: bool) -> pa.Table:
+    """While it guesses types PyArrow keeps all the text's cells, so those of a large file's start are tried first."""
+    reading = pyarrow.csv.ReadOptions(column_names=list(map(str, range(width))), block_size=HEAD_BYTES)
+    parsing = pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted)
+
+    def parsed(text: memoryview, types: dict[str, pa.DataType]) -> pa.Table:
+        converting = pyarrow.csv.ConvertOptions(
+            column_types=types, null_values=[""], strings_can_be_null=True, decimal_point=mark
+        )
+        return pyarrow.csv.read_csv(pa.BufferReader(text), reading, parsing, converting)
+
+    if len(body) > 8 * HEAD_BYTES:
+        with suppress(pa.ArrowInvalid):
+            start = parsed(body[: bytes(body[:HEAD_BYTES]).rfind(b"\n") + 1], {})
+            return parsed(body, {field.name: field.type for field in start.schema if field.type not in UNSETTLED})
+    return parsed(body, {})
+
+
 def _parse(body: memoryview, separator: str, width: int, mark: str, quoted: bool) -> pd.DataFrame:
     """PyArrow is several times faster, but takes only a table whose lines all have the same number of cells."""
     if separator != " ":
-        try:
-            return pyarrow.csv.read_csv(
-                pa.BufferReader(body),
-                pyarrow.csv.ReadOptions(column_names=list(map(str, range(width))), block_size=2**21),
-                pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted),
-                pyarrow.csv.ConvertOptions(null_values=[""], strings_can_be_null=True, decimal_point=mark),
-            ).to_pandas(date_as_object=False, split_blocks=True, self_destruct=True)
-        except pa.ArrowInvalid:
-            pass
+        with suppress(pa.ArrowInvalid):
+            table = _parse_even(body, separator, width, mark, quoted)
+            return table.to_pandas(date_as_object=False, split_blocks=True, self_destruct=True)
     pattern = r"\s+" if separator == " " else separator
     options = {"dtype": "str", "keep_default_na": False, "na_values": [""], "skipinitialspace": True}
     table = pd.read_csv(io.BytesIO(body), sep=pattern, names=range(width), **options)

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from softsensor_cli.data.export import inputs
 from softsensor_cli.data.export.files import Source, Table, read_table
@@ -41,7 +40,7 @@ class Reader:
         graded: bool,
         lenient: bool = False,
     ) -> None:
-        """With `lenient`, a time column or sheet that was named for the training files need not be in these."""
+        """With `lenient`, a time column that was named for the training files need not be in these."""
         self.notes: list[str] = []
         self.target, self.graded = target, graded
         wanted, text = [*tags, *([target] if lab is None else [])], target if graded else None
@@ -54,11 +53,9 @@ class Reader:
         self.options = replace(
             options, usual_dayfirst=order.usual, usual_decimal=table.decimal or options.usual_decimal
         )
-        self.lab = (
-            None
-            if lab is None
-            else self._open_lab(read_table(lab, options.lab.sheet, [target], options, text, self.notes), lenient)
-        )
+        self.lab = None
+        if lab is not None:
+            self.lab = self._open_lab(read_table(lab, options.lab.sheet, [target], options, text, self.notes), lenient)
 
     def _open_lab(self, table: Table, lenient: bool) -> Stamped:
         table = chosen_rows(table, self.target, self.options.lab, lenient, self.notes)
@@ -115,7 +112,7 @@ class Reader:
         starts = line.starts(longest, dropped, notes)
         return ProcessData(
             tags=tuple(values),
-            values=pa.Table.from_pandas(values, preserve_index=False).to_pandas().to_numpy(float),  # on all cores
+            values=values.to_numpy(float),
             target=self.target,
             results=results,
             times=line.clock.times(line.seconds) if line.clock else None,

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from softsensor_cli import UserError
-from softsensor_cli.data.export import read_export
+from softsensor_cli.data.export import layout, read_export
 from tests.support import as_frame, plant
 
 DATES = [
@@ -60,6 +60,18 @@ def test_delimited_text(tmp_path_factory, frame, marks, dates, encoding, title, 
     )
     (path := tmp_path_factory.mktemp("forms") / "export.csv").write_bytes(text.encode(encoding))
     assert_reads_back(path, frame)
+
+
+@pytest.mark.parametrize("late", ["5", "5.5", "Shutdown"])
+def test_a_large_files_last_lines_may_differ_from_its_start(tmp_path, monkeypatch, late):
+    frame = as_frame(plant()).assign(T1=lambda f: f["T1"].round().astype(int).astype(object), T3=None)
+    frame.loc[290, ["T0", "T1", "T3"]] = np.nan, late, 1.5
+    text = frame.to_csv(index=False, na_rep="").replace(f",,{late}", f",{late},{late}")
+    (path := tmp_path / "export.csv").write_text(text)
+    whole = read_export(str(path), "y", inputs=["T0", "T1", "T3"])
+    monkeypatch.setattr(layout, "HEAD_BYTES", 2000)
+    np.testing.assert_array_equal(read_export(str(path), "y", inputs=["T0", "T1", "T3"]).values, whole.values)
+    np.testing.assert_array_equal(whole.values[290], [*[pd.to_numeric(late, errors="coerce")] * 2, 1.5])
 
 
 @settings(max_examples=10)

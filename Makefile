@@ -8,6 +8,7 @@ demo: env  ## train SS-DDFNN on a simulated column; nothing is downloaded but pa
 	$(BIN)/softsensor train model=ssddfnn data=debutanizer_sim
 
 test: env
+	$(BIN)/python -m compileall -q softsensor_cli  # once, for the many processes that the tests start
 	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 lint: env

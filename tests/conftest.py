@@ -5,10 +5,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from softsensor_cli.program import spare_the_collector
 from tests.support import EXAMPLE_DATA
 
 SHARED = Path(__file__).parents[2] / "shared"
 
+spare_the_collector()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 settings.load_profile("seeded")
 os.environ.pop("MLFLOW_TRACKING_URI", None)

@@ -1,7 +1,11 @@
 """Small plants, quick fits, and real processes for the tests."""
 
+import multiprocessing
+import os
 import socket
 import subprocess
+import sys
+import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -27,6 +31,7 @@ EXAMPLE_DATA = [
     f"data.lab.path={EXAMPLE / 'lab.csv'}",
     f"data.target={TARGET}",
 ]
+PRELOADED = ["softsensor_cli.runner.run", "mlflow.pyfunc", "mlflow.store.tracking.sqlalchemy_store", "torch", __name__]
 QUICK = "data=file data.window=8 min_window=1 labels.delay=3 train.epochs=2 train.epoch_steps=3 members=2"
 SMALL = {
     "auto": "recipe.folds=2 +model.candidates.gpfir.model.steps=3 "
@@ -68,9 +73,36 @@ def fitted(overrides, data=None, **context):
     return study, train_sensor(study, job.model, job.recipe, settings, context, job.config["supports"]["needs_lags"])
 
 
-def softsensor(*arguments, ok=True, command=COMMAND, **options):
-    """Run the real command. It must succeed, or with `ok=False` fail, and never show a traceback."""
-    done = subprocess.run([command, *map(str, arguments)], capture_output=True, text=True, timeout=280, **options)
+def _main(arguments, folder, environment, streams):
+    from softsensor_cli.cli import main
+
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    for number, file in enumerate(streams, 1):
+        os.dup2(os.open(file, os.O_WRONLY), number)
+    sys.argv = ["softsensor", *arguments]
+    main()
+
+
+def _forked(arguments, cwd="."):
+    """The command in a process that starts with its libraries imported, which spares each test seconds."""
+    (context := multiprocessing.get_context("forkserver")).set_forkserver_preload(PRELOADED)
+    with tempfile.NamedTemporaryFile("r") as out, tempfile.NamedTemporaryFile("r") as err:
+        place = (Path(cwd).absolute(), dict(os.environ), (out.name, err.name))
+        (process := context.Process(target=_main, args=(arguments, *place))).start()
+        process.join(280)
+        process.kill()
+        return subprocess.CompletedProcess(arguments, process.exitcode, out.read(), err.read())
+
+
+def softsensor(*arguments, ok=True, command=COMMAND, fresh=False, **options):
+    """Run the command. It must succeed, or with `ok=False` fail, and never show a traceback."""
+    arguments = list(map(str, arguments))
+    if command == COMMAND and options.keys() <= {"cwd"} and not fresh:
+        done = _forked(arguments, **options)
+    else:
+        done = subprocess.run([command, *arguments], capture_output=True, text=True, timeout=280, **options)
     assert "Traceback" not in done.stderr, done.stderr
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     return done

@@ -28,7 +28,8 @@ def command(overrides: tuple[str, ...], out: Path | None, config_dir: Path | Non
     settings, data = typed_settings(config), data_source(config)[0]()
 
     from softsensor_cli.cli.terminal import console, table
-    from softsensor_cli.data.inspection import COLUMNS, Inspection, span
+    from softsensor_cli.data.durations import span
+    from softsensor_cli.data.inspection import COLUMNS, Inspection
     from softsensor_cli.data.labels import with_arrivals
     from softsensor_cli.recipes.study import prepare
 
@@ -41,7 +42,7 @@ def command(overrides: tuple[str, ...], out: Path | None, config_dir: Path | Non
     screen.print(heading, style="bold")
     for line in [*found.facts, *(f"- {note}" for note in found.notes)]:
         screen.print(line)
-    screen.print(table(COLUMNS, found.lines(), texts=("tag", "remarks")))
+    screen.print(table(COLUMNS, found.lines, texts=("tag", "remarks")))
     screen.print("A tag leads by its dead time. Strength is the highest correlation of its changes with the target's.")
     screen.print(advice, style="bold")
     if out:

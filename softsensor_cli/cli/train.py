@@ -10,6 +10,7 @@ import click
 from softsensor_cli.errors import UserError
 from softsensor_cli.paths import shipped
 from softsensor_cli.runner.overrides import GROUPS, prepared
+from softsensor_cli.tracking.address import hide_in_environment
 
 if TYPE_CHECKING:
     from omegaconf import DictConfig
@@ -43,6 +44,8 @@ def split_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:
         elif argument.startswith("-"):
             flag, _, value = argument.partition("=")
             flags += [flag, str(Path(value).absolute())] if value and flag in FOLDER_FLAGS else [argument]
+        elif argument.startswith("tracking.uri=") and hide_in_environment(argument.partition("=")[2].strip("'\"")):
+            overrides.append("tracking.uri=null")  # Hydra's launchers write the overrides to files
         else:
             overrides.append(argument)
     return flags, overrides

@@ -1,10 +1,12 @@
 """What `softsensor inspect` finds in a data set, before any model."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from softsensor_cli.data.durations import readable, span
 from softsensor_cli.data.labels import typing_errors
 from softsensor_cli.data.process import Floats, ProcessData, Results, Rows
 from softsensor_cli.data.survey import Changes, frozen_limit, likeness, longest_pause
@@ -13,20 +15,6 @@ from softsensor_cli.errors import listed, many
 SUSPECT = 0.99
 """A tag that is this like the target may be made from it."""
 COLUMNS = ("tag", "low", "high", "missing", "leads by", "strength", "remarks")
-
-
-def span(rows: float, period: float | None) -> str:
-    """A number of rows, with the time that they take."""
-    return f"{rows:g} {'row' if rows == 1 else 'rows'}" + (f" ({readable(rows * period)})" if period and rows else "")
-
-
-def readable(seconds: float) -> str:
-    size, unit = next(
-        pair
-        for pair in ((86400, "d"), (3600, "h"), (60, "min"), (1, "s"))
-        if seconds >= 2 * pair[0] or pair[0] == 1 or seconds == pair[0]
-    )
-    return f"{seconds / size:.3g} {unit}"
 
 
 @dataclass(frozen=True)
@@ -55,6 +43,7 @@ class Inspection:
     def ranking(self) -> Rows:
         return np.argsort(-np.abs(self.strengths), kind="stable")
 
+    @cached_property
     def lines(self) -> list[tuple[str, ...]]:
         """A line of COLUMNS for each tag, the strongest first."""
         lines: list[tuple[str, ...]] = []

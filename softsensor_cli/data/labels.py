@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
+from softsensor_cli.data.durations import duration
 from softsensor_cli.data.process import ProcessData, Results
 from softsensor_cli.errors import UserError
 from softsensor_cli.settings import Labels
@@ -24,14 +24,7 @@ def visible(results: Results, labels: Labels) -> Results:
 
 
 def delay_seconds(delay: str) -> float:
-    """Parse a duration such as `2h` or `45min`."""
-    try:
-        seconds = pd.Timedelta(delay).total_seconds() if delay[-1:].isalpha() or ":" in delay else -1
-    except ValueError:
-        seconds = -1
-    if not seconds >= 0:
-        raise UserError(f"labels.delay={delay} is neither a whole number of rows nor a duration like 2h or 45min.")
-    return seconds
+    return duration(delay, "labels.delay", may_be_zero=True)
 
 
 def with_arrivals(data: ProcessData, delay: int | str | None) -> Results:

@@ -104,10 +104,8 @@ class Changes:
                 break
             delays.append(int(self.delays[best % len(self.delays)]))
             direction = inputs[best] / np.linalg.norm(inputs[best])
-            inputs, rest = (
-                inputs - np.outer(inputs @ direction, direction),
-                rest - (rest @ direction) * direction,
-            )
+            inputs = inputs - np.outer(inputs @ direction, direction)
+            rest = rest - (rest @ direction) * direction
         return delays
 
 

@@ -15,9 +15,8 @@ def joined(*parts: Results) -> Results:
     rows = np.concatenate([part.row for part in parts])
     known = [part.known for part in parts if part.known is not None]
     values = np.concatenate([part.value for part in parts])
-    return Results(rows, values, np.concatenate(known) if len(known) == len(parts) else None)[
-        rows.argsort(kind="stable")
-    ]
+    everything = Results(rows, values, np.concatenate(known) if len(known) == len(parts) else None)
+    return everything[rows.argsort(kind="stable")]
 
 
 def spread_over(count: int, most: int) -> Rows:

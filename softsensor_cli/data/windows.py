@@ -31,12 +31,18 @@ def flatten(windows: Floats, lags: Floats) -> Floats:
     return np.concatenate([flat, lags], axis=1, dtype=flat.dtype) if lags.shape[1] else flat
 
 
-def arrived(results: Results, rows: Rows, count: int) -> Floats:
-    """The last `count` results known at each row, newest first; 0, the scaled mean, before there are any."""
+def arrival_order(results: Results, rows: Rows) -> tuple[Rows, Rows]:
+    """The results' positions in the order in which they become known, and how many are known at each row."""
     known = results.row + 1 if results.known is None else results.known
     order = np.argsort(known, kind="stable")
+    return order, np.searchsorted(known[order], rows, side="right")
+
+
+def arrived(results: Results, rows: Rows, count: int) -> Floats:
+    """The last `count` results known at each row, newest first; 0, the scaled mean, before there are any."""
+    order, known = arrival_order(results, rows)
     padded = np.concatenate([np.zeros(count), results.value[order]])
-    return padded[np.searchsorted(known[order], rows, side="right")[:, None] + np.arange(count)[::-1]]
+    return padded[known[:, None] + np.arange(count)[::-1]]
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from softsensor_cli.data.durations import span
 from softsensor_cli.evaluation.figures import house_style, png
 from softsensor_cli.evaluation.influence import Influence, influence
 from softsensor_cli.evaluation.page import write_page
@@ -15,13 +16,8 @@ from softsensor_cli.evaluation.summary import summarise
 
 def _influence_rows(evaluation: Evaluation, found: Influence) -> list[tuple[str, str, str]]:
     sensor = evaluation.trained.sensor
-    period = sensor.timing.period
     return [
-        (
-            sensor.tags[tag],
-            f"{found.strength[tag]:+.2f}",
-            f"{found.delay[tag]:g} rows" + (f" ({found.delay[tag] * period / 60:g} min)" if period else ""),
-        )
+        (sensor.tags[tag], f"{found.strength[tag]:+.2f}", span(found.delay[tag], sensor.timing.period))
         for tag in np.argsort(-np.abs(found.strength))
     ]
 

@@ -67,7 +67,8 @@ class Reweighing(Feedback):
     blend: Blend
 
     @cached_property
-    def _columns(self) -> tuple[slice, list[slice]]:
+    def layout(self) -> tuple[slice, list[slice]]:
+        """Where a digest holds the experts' estimates, and each candidate's own digest."""
         ends = np.cumsum([1, len(self.blend.gains), *self.blend.widths]).tolist()
         experts, *own = map(slice, ends[:-1], ends[1:])
         return experts, own
@@ -89,7 +90,7 @@ class Reweighing(Feedback):
         return np.concatenate([open_loop[:, None], np.zeros((len(clock), len(self.blend.gains))), *digests], axis=1)
 
     def estimate(self, state: State, digest: Floats, windows: Floats) -> Floats:
-        experts, own = self._columns
+        experts, own = self.layout
         parts = zip(self.blend.feedbacks, state["candidates"], own, strict=True)
         estimates = np.array(
             [feedback.estimate(kept, digest[:, columns], windows) for feedback, kept, columns in parts]
@@ -98,7 +99,7 @@ class Reweighing(Feedback):
         return digest[:, experts] @ state["weights"]
 
     def observe(self, state: State, digest: Floats, value: float, fitted: bool) -> None:
-        blend, (experts, own) = self.blend, self._columns
+        blend, (experts, own) = self.blend, self.layout
         for feedback, kept, columns in zip(blend.feedbacks, state["candidates"], own, strict=True):
             feedback.observe(kept, digest[columns], value, fitted)
         open_loop = digest[[columns.start for columns in own]]

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from softsensor_cli.bounds import Count, Rate
 from softsensor_cli.errors import UserError
-from softsensor_cli.models.network import with_lags
+from softsensor_cli.models.network import check_weights, with_lags
 from softsensor_cli.models.spectral import AlongTime
 from softsensor_cli.models.tape import recording
 
@@ -50,6 +50,7 @@ class ConvolutionalSensor(nn.Module):
                 f"window={window} is too short for two rounds of convolution and pooling. "
                 "Set window to at least 7, or shorten model.kernel_rows."
             )
+        check_weights(below * rows * tags * dense)
         lengths = (layer.weight.shape[2] for layer in self.convolutions)
         self.along_time = AlongTime(window, *lengths) if max(*kernel_tags, *pool_tags) == 1 else None
         self.replayable = self.along_time is not None  # the library's convolutions gain nothing from a tape

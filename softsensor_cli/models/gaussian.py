@@ -125,12 +125,10 @@ class Conditioning(Feedback):
     def _tempered(self, state: State, digest: Floats, value: float, fitted: bool) -> float:
         """The transformed result, drawn in if it is far off. A run of such results widens what is usual."""
         expected = float(self._transformed(state, digest[None])[0])
-        error, limit = (
-            float(self.fitted.warp.forward(np.array(value))) - expected,
-            SURPRISE * math.sqrt(state["square"]),
-        )
+        error = float(self.fitted.warp.forward(np.array(value))) - expected
+        limit = SURPRISE * math.sqrt(state["square"])
         if not fitted:
             state["square"] += ERROR_GAIN * (min(error**2, 4 * limit**2) + 1e-12 - state["square"])
-        return expected + (
-            error if abs(error) <= limit else math.copysign(limit * (1 + math.log(abs(error) / limit)), error)
-        )
+        if abs(error) > limit:
+            error = math.copysign(limit * (1 + math.log(abs(error) / limit)), error)
+        return expected + error

@@ -53,14 +53,8 @@ class SparseAutoencoder(Network):
         self.classifier = MemberLinear(hidden, len(grade_weights))
         self.register_buffer("cuts", torch.tensor(limits), persistent=False)
         self.register_buffer("balance", torch.tensor(grade_weights), persistent=False)
-        self.numeric, self.alpha, self.beta, self.gamma, self.rho, self.masking = (
-            numeric,
-            alpha,
-            beta,
-            gamma,
-            rho,
-            masking,
-        )
+        self.alpha, self.beta, self.gamma = alpha, beta, gamma
+        self.numeric, self.rho, self.masking = numeric, rho, masking
 
     def code(self, windows: Tensor) -> Tensor:
         return self.encoder(windows.flatten(2)).sigmoid()

@@ -9,7 +9,18 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from softsensor_cli.errors import UserError
 from softsensor_cli.models.contract import Blueprint
+
+MOST_WEIGHTS = 100_000_000
+
+
+def check_weights(count: int) -> None:
+    if count > MOST_WEIGHTS:
+        raise UserError(
+            f"the network would have {count:,} weights or more, and the limit is {MOST_WEIGHTS:,}. Lower window or "
+            "members, choose tags with data.inputs, or use model=auto."
+        )
 
 
 class Network(nn.Module):
@@ -28,6 +39,7 @@ class MemberLinear(nn.Module):
 
     def __init__(self, inputs: int, outputs: int, gain: float = 1.0) -> None:
         super().__init__()
+        check_weights(inputs * outputs)
         bound = gain * math.sqrt(6 / (inputs + outputs))
         self.weight = nn.Parameter(torch.empty(1, inputs, outputs).uniform_(-bound, bound))
         self.bias = nn.Parameter(torch.zeros(1, 1, outputs))
@@ -61,6 +73,7 @@ def build_members(blueprint: Blueprint, seed: int, members: Sequence[int]) -> Ne
         for member in members:
             torch.default_generator.manual_seed(member_seed(seed, member))
             built.append(blueprint.build())
+            check_weights(len(members) * sum(parameter.numel() for parameter in built[0].parameters()))
     if not isinstance(built[0], Network):
         return Single(built[0], "lags" in blueprint.arguments)
     for same in zip(*(network.parameters() for network in built), strict=True):

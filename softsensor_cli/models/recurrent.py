@@ -47,9 +47,7 @@ class HybridNetwork(nn.Module):
         self.output = nn.Linear(width + lags, 1)
 
     def forward(self, windows: Tensor, lags: Tensor) -> Tensor:
-        groups = windows.index_select(1, self.rows.flatten()).view(
-            -1, *self.rows.shape, windows.shape[2]
-        )  # (row, group, lag, tag)
+        groups = windows.index_select(1, self.rows.flatten()).unflatten(1, self.rows.shape)  # (row, group, lag, tag)
         along = self.gru1(groups.flatten(2))
         patches = groups.unfold(2, self.kernel, 1).flatten(3)
         within = self.to_width(self.convolution(patches).relu_().flatten(2))

@@ -8,6 +8,7 @@ from numba import njit
 from softsensor_cli.bounds import Count, Fraction
 from softsensor_cli.data.process import Floats, Rows
 from softsensor_cli.data.task import Task, spread_over
+from softsensor_cli.data.windows import arrival_order
 from softsensor_cli.models.contract import Feedback, Method, Predictor, State, Stored
 from softsensor_cli.models.lags import averaged, averaged_rows, lag_basis
 from softsensor_cli.models.threads import thread_count
@@ -114,20 +115,15 @@ class Trees(Method):
         some = train[spread_over(len(train), min(10_000, MOST_VALUES // (len(basis) * len(task.tags))))]
         x = averaged_rows(frame, some.row, basis)
         forest = self._grown(np.concatenate([x, frame.lags[some.row]], axis=1), some.value)
-        if train.known is None or frame.lags.shape[1]:
+        order, known = arrival_order(train, some.row)
+        if train.known is None or frame.lags.shape[1] or not known.any():
             return FittedTrees(basis, forest, None, False)
-        order = np.argsort(train.known, kind="stable")
-        newest = np.searchsorted(train.known[order], some.row, side="right") - 1
-        if not (kept := newest >= 0).any():
-            return FittedTrees(basis, forest, None, False)
-        last = order[np.maximum(newest[kept, None] - np.arange(LAST_RESULTS), 0)]
+        x, some, known = x[known > 0], some[known > 0], known[known > 0]
+        last = order[np.maximum(known[:, None] - 1 - np.arange(LAST_RESULTS), 0)]
         rows, results = train.row[last[:, 0]], train.value[last]
-        changes = change_inputs(
-            x[kept], averaged_rows(frame, rows, basis), results, frame.clock[some.row[kept]] - frame.clock[rows]
-        )
-        return FittedTrees(
-            basis, forest, self._grown(changes, some.value[kept] - self.anchored * results[:, 0]), self.anchored
-        )
+        inputs = change_inputs(x, averaged_rows(frame, rows, basis), results, frame.clock[some.row] - frame.clock[rows])
+        changes = self._grown(inputs, some.value - self.anchored * results[:, 0])
+        return FittedTrees(basis, forest, changes, self.anchored)
 
     def _grown(self, x: Floats, y: Floats) -> Forest:
         from sklearn.ensemble import ExtraTreesRegressor

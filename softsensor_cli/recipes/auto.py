@@ -123,11 +123,12 @@ class Contest:
         return Blend(predictors, open_weights, feedbacks, widths, self.owners, self.gains, self.weighing, *history)
 
     def hold_out(self, fits: list[Fit], task: Task) -> None:
-        blend = self.blend([fit.predictor for fit in fits], task)
+        feedback = Reweighing(self.blend([fit.predictor for fit in fits], task))
         held = task.val[:MOST_HELD_OUT]
         results = joined(task.train[task.train.row < held.row[0]][-LEAD_IN:], held)
-        columns = np.r_[1 : 1 + len(self.gains), np.cumsum([1 + len(self.gains), *blend.widths[:-1]])] + DIGEST
-        records = replay(Reweighing(blend), task.frame, results.row, results, task.train, columns)
+        experts, own = feedback.layout
+        columns = DIGEST + np.r_[experts, [each.start for each in own]]
+        records = replay(feedback, task.frame, results.row, results, task.train, columns)
         errors = records[np.isin(results.row, held.row)] - held.value[:, None]
         self.errors = np.vstack([self.errors, errors[:, : len(self.gains)]])
         self.open_errors = np.vstack([self.open_errors, errors[:, len(self.gains) :]])

@@ -83,9 +83,8 @@ class Cotrain(Recipe):
         side = np.arange(len(tags)) < (len(tags) + 1) // 2
         if self.views == "mic":
             most = int(np.clip(2 * MIC_WORK // len(tags) ** 2, 60, 2000))
-            journal.matrices["MIC"] = weights = mic_matrix(
-                task.frame.values[task.train.row].astype(float), most, task.seed
-            )
+            weights = mic_matrix(task.frame.values[task.train.row].astype(float), most, task.seed)
+            journal.matrices["MIC"] = weights
             side = balanced_cut(weights)
             journal.figures["views/cut_weight"] = cut_weight(weights, side)
         journal.findings |= {"view 1": listed(tags[side], 100), "view 2": listed(tags[~side], 100)}
@@ -97,14 +96,9 @@ class Cotrain(Recipe):
         learners = [Learner(method.tuned(x[:, view], y), view, x[:, view], y) for view in views]
         weights = self._weights(learners)
         rows = task.unlabelled
-        candidates = task.frame.flat(
-            rows[spread_over(len(rows), max(MOST_CANDIDATE_VALUES // x.shape[1], 100))]
-        ).astype(float)
-        free, rng, val = (
-            np.arange(len(candidates)),
-            np.random.default_rng(task.seed),
-            task.frame.flat(task.val.row[:2000]),
-        )
+        rows = rows[spread_over(len(rows), max(MOST_CANDIDATE_VALUES // x.shape[1], 100))]
+        candidates, val = task.frame.flat(rows).astype(float), task.frame.flat(task.val.row[:2000])
+        free, rng = np.arange(len(candidates)), np.random.default_rng(task.seed)
 
         def combined() -> Views:
             return Views(views, [learner.predictor for learner in learners], weights)

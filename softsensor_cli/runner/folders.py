@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import yaml
 
@@ -16,6 +16,15 @@ from softsensor_cli.errors import UserError
 from softsensor_cli.paths import replacing, write_text
 from softsensor_cli.runner.overrides import literal
 from softsensor_cli.sensor.soft_sensor import SoftSensor
+
+if TYPE_CHECKING:
+    from softsensor_cli.tracking.store import Store
+
+
+def open_store(config: dict[str, Any]) -> "Store":
+    from softsensor_cli.tracking.store import Store
+
+    return Store.open(Path(config["output_dir"]), config["tracking"]["uri"], config["tracking"]["experiment"])
 
 
 def new_run_folder(output_dir: Path, name: str, run_id: str) -> Path:

@@ -1,12 +1,10 @@
 """Makes overrides mean what was typed. Hydra's grammar would refuse `C4 (wt%)` and read `1.10` as a number."""
 
-import os
 import re
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from softsensor_cli.errors import UserError, did_you_mean, listed
 from softsensor_cli.paths import shipped
@@ -105,16 +103,11 @@ def prepared(overrides: Sequence[str], multirun: bool, user_folder: Path | None)
     for override in overrides:
         if not searches_elsewhere:
             _check_option(override, folders)
-        key, equals, value = override.partition("=")
-        if not equals and not override.startswith("~"):
+        if "=" not in override and not override.startswith("~"):
             raise UserError(
                 f"{override} is no KEY=VALUE, such as model=ridge. "
                 "For your own file: data=file data.path=FILE data.target=NAME."
             )
-        if key == "tracking.uri" and urlsplit(address := value.strip("'\"")).password:
-            # Hydra writes overrides to its logs, so an address with a password travels in the environment.
-            os.environ["MLFLOW_TRACKING_URI"] = address
-            override = "tracking.uri=null"
         kept.append(_protected(override, multirun))
     return kept
 

@@ -44,11 +44,6 @@ class Outcome:
     run_id: str
 
 
-def open_store(config: Config) -> Store:
-    tracking = config["tracking"]
-    return Store.open(Path(config["output_dir"]), tracking["uri"], tracking["experiment"])
-
-
 def run(
     job: Job,
     data: ProcessData | None = None,
@@ -63,13 +58,18 @@ def run(
     parameters = _parameters(config, feedback_in_force(settings.feedback, study))
     tags = identity | placement.tags | {"target": data.target, "simulated": str(data.simulated).lower()}
 
-    store = open_store(job.config)
+    store = folders.open_store(job.config)
     store.mark_abandoned()
     with TrackedRun(store, placement.name or title, tags, placement.parent) as tracked:
         placement.started(tracked.id)
         folder = folders.new_run_folder(job.output_dir, f"{names['model']}_{names['data']}", tracked.id)
         folders.write_config(folder, config)
-        journal = Journal(lambda *step: _both(progress, tracked, journal, step))
+
+        def step(stage: str, done: int, total: int) -> None:
+            progress(stage, done, total)
+            tracked.keep_up(journal)
+
+        journal = Journal(step)
         if not job.config["rerun"]:
             _take_over_checkpoints(store, identity["job"], folder, journal)
         tracked.describe(parameters, folder)
@@ -90,11 +90,6 @@ def run(
         tracked.finish(metrics, journal, folder, job.model.kind.__module__)
     folders.point_latest_at(folder)
     return Outcome(trained.sensor, evaluation, metrics, folder, tracked.id)
-
-
-def _both(progress: Progress, tracked: TrackedRun, journal: Journal, step: tuple[Any, ...]) -> None:
-    progress(*step)
-    tracked.keep_up(journal)
 
 
 def _as_run(config: Config, study: Study) -> Config:

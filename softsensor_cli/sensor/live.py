@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from softsensor_cli.data.durations import duration
 from softsensor_cli.data.export.lines import Line
 from softsensor_cli.data.export.options import Options
-from softsensor_cli.data.export.timeline import bin_end, duration
+from softsensor_cli.data.export.timeline import bin_end
 from softsensor_cli.data.labels import delay_seconds
 from softsensor_cli.models.contract import State
 from softsensor_cli.sensor.loop import Arrival

@@ -9,16 +9,16 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import pandas as pd
 
+from softsensor_cli.data.durations import DAY, HOUR, duration
 from softsensor_cli.data.export.line_times import When
 from softsensor_cli.data.export.options import Options
-from softsensor_cli.data.export.timeline import DAY, duration
 from softsensor_cli.data.export.zones import Clock
 from softsensor_cli.models.contract import State
 
 if TYPE_CHECKING:
     from softsensor_cli.sensor.soft_sensor import SoftSensor
 
-HOUR, STRAY = 3600.0, 25 * DAY
+STRAY = 25 * DAY
 EPOCH = datetime(1970, 1, 1)
 
 
@@ -52,28 +52,35 @@ class Pace:
             state.update(timed=isinstance(time, datetime), zoned=getattr(time, "tzinfo", None) is not None)
         now = self.seconds(time if isinstance(time, datetime) else None)
         if now <= state["line"] and isinstance(time, datetime):
-            now = self._after_a_step_back(time, now)
+            if (later := self._second_pass(time, now)) is not None:
+                now = later
+            elif not self._redate_strays(now):
+                raise ValueError("the time is not after the last row's")
         state["line"] = now
         return now
 
-    def _after_a_step_back(self, time: datetime, now: float) -> float:
-        state, recent = self.state, self.state["seconds"]
-        if state["line"] < now + HOUR <= state["line"] + min(self.longest, HOUR / 2) and time.tzinfo is None:
-            if self.zone and self.seconds(time, later=True) > now:
-                return now + HOUR
-            if not self.zone and Clock.explaining(pd.Series([time]), pd.Timestamp(time)):
-                state["shift"] += HOUR
-                return now + HOUR
-        if self.zone and self.seconds(time, later=True) > state["line"] >= now + HOUR - self.longest > 0:
-            return self.seconds(time, later=True)
-        # Rows with a mistyped date must not block all later ones: one row after any gap, or several after a huge one.
+    def _second_pass(self, time: datetime, now: float) -> float | None:
+        """The seconds of a time that comes again because the clock was set back; None if it was not."""
+        step = now + HOUR - self.state["line"]
+        if time.tzinfo or step <= 0:
+            return None
+        if self.zone:
+            later = self.seconds(time, later=True)
+            return later if later > self.state["line"] and step <= self.longest else None
+        if step <= min(self.longest, HOUR / 2) and Clock.explaining(pd.Series([time]), pd.Timestamp(time)):
+            self.state["shift"] += HOUR
+            return now + HOUR
+        return None
+
+    def _redate_strays(self, now: float) -> bool:
+        """Rows with a mistyped date must not block all later ones: one row after any gap, several after a huge one."""
+        recent = self.state["seconds"]
         first = bisect_right(recent, now)
-        if 0 < first < len(recent) and recent[first - 1] < now < recent[first] - (
-            self.longest if first == len(recent) - 1 else STRAY
-        ):
-            recent[first:] = np.linspace(recent[first - 1], now, len(recent) - first + 2)[1:-1].tolist()
-            return now
-        raise ValueError("the time is not after the last row's")
+        gap = self.longest if first == len(recent) - 1 else STRAY
+        if not (0 < first < len(recent) and recent[first - 1] < now < recent[first] - gap):
+            return False
+        recent[first:] = np.linspace(recent[first - 1], now, len(recent) - first + 2)[1:-1].tolist()
+        return True
 
     def add(self, seconds: float) -> bool:
         """Note a row, and say whether it starts a segment."""

@@ -48,14 +48,10 @@ def run_stream(
     state = read_state(state_file, sensor) if state_file else None
     live = Live(sensor, state)
     reader = LineReader(sensor.tags, sensor.target, live.options, resumed=state is not None)
-    writer, texts, started = (
-        csv.writer(sink, lineterminator="\n"),
-        [name for name in USERS_TEXT if name in live.blank],
-        False,
-    )
-    for lines in arriving_lines(
-        source, live.options.encoding or "utf-8-sig", batch_rows(sensor.window, len(sensor.tags))
-    ):
+    writer, started = csv.writer(sink, lineterminator="\n"), False
+    texts = [name for name in USERS_TEXT if name in live.blank]
+    encoding, most = live.options.encoding or "utf-8-sig", batch_rows(sensor.window, len(sensor.tags))
+    for lines in arriving_lines(source, encoding, most):
         before = dict(live.stream.counts)
         outputs = live.feed(reader.read(lines))
         for kind, why in UNUSED.items():

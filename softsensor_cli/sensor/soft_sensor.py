@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -110,7 +110,6 @@ class SoftSensor(Stored):
         """Read new data as the training data was read."""
         from softsensor_cli.data.export import read_new
 
-        data, lab = (fspath(source) if isinstance(source, PathLike) else source for source in (data, lab))
         new = read_new(data, lab, tags=self.tags, target=self.target, reading=self.reading)
         self.timing.check(new.period)
         return replace(new, results=with_arrivals(new, self.timing.delay))

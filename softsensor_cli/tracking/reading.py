@@ -23,13 +23,8 @@ def finished_in_sqlite(uri: str, experiment_id: str) -> list[Record]:
                 found[run_id][key] = value
             return found
 
-        ids = (
-            connection.execute(
-                text(f"SELECT run_uuid FROM runs r WHERE {FINISHED} ORDER BY start_time DESC"), arguments
-            )
-            .scalars()
-            .all()
-        )
+        newest_first = text(f"SELECT run_uuid FROM runs r WHERE {FINISHED} ORDER BY start_time DESC")
+        ids = connection.scalars(newest_first, arguments).all()
         parameters, metrics, tags = by_run("params"), by_run("latest_metrics", "NOT is_nan"), by_run("tags")
     engine.dispose()
     return [(run_id, parameters[run_id], metrics[run_id], tags[run_id]) for run_id in ids]

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from mlflow import MlflowClient
 from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
+from sqlalchemy import NullPool, create_engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from softsensor_cli.errors import UserError
@@ -29,8 +30,20 @@ def reaching(uri: str, remedy: str = "Check that it is running and that tracking
         yield
     except (MlflowException, SQLAlchemyError) as error:
         cause = str(getattr(error.__cause__ or error, "orig", None) or error).partition("\n")[0]
-        cause = "no connection" if "Max retries exceeded" in cause else cause[:300]
-        raise UserError(without_password(f"the MLflow store at {uri} failed: {cause}. {remedy}")) from None
+        cause = "no connection" if "Max retries exceeded" in cause else without_password(cause)[:300]
+        raise UserError(f"the MLflow store at {without_password(uri)} failed: {cause}. {remedy}") from None
+
+
+def _client(uri: str) -> MlflowClient:
+    """MLflow alone would try a database that is down for minutes."""
+    if uri.startswith(("postgresql", "mysql", "mssql")):
+        try:
+            create_engine(uri, poolclass=NullPool).connect().close()
+        except (ImportError, ValueError) as error:
+            missing = isinstance(error, ImportError)
+            remedy = f"Install its driver ({error})." if missing else "Check how tracking.uri is written."
+            raise UserError(f"the MLflow store at {without_password(uri)} cannot be opened. {remedy}") from None
+    return MlflowClient(uri)
 
 
 def create_store(file: Path) -> None:
@@ -60,7 +73,7 @@ class Store:
             if not named:
                 create_store(output_dir / STORE_FILE)
             with FileLock(output_dir / ".store.lock"):
-                client = MlflowClient(uri)
+                client = _client(uri)
                 found = client.get_experiment_by_name(experiment)
                 if found is None:
                     # A server chooses where artifacts go; for a bare database they go under output_dir.
@@ -80,7 +93,7 @@ class Store:
             raise UserError(f"{output_dir} holds no runs. Train first, or name the right output_dir.")
         uri = other_store(uri) or sqlite_uri(output_dir / STORE_FILE)
         with reaching(uri):
-            client = MlflowClient(uri)
+            client = _client(uri)
             found = client.get_experiment_by_name(experiment)
         if found is None:
             raise UserError(f'the store has no experiment "{experiment}". Train first, or set tracking.experiment.')

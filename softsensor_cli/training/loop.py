@@ -79,11 +79,12 @@ class Stage:
         self.context.journal.curves |= curves
 
         def save() -> float:
-            state = tensors | {"curves": curves, "network": self.network.state_dict()}
+            """Returns when to save next, so that even a large network spends little of its time here."""
+            began, state = time.monotonic(), tensors | {"curves": curves, "network": self.network.state_dict()}
             write_checkpoint(self.context.checkpoints, "last.pt", {self.name: state})
-            return time.monotonic()
+            return began + CHECKPOINT_SECONDS * max(1, 20 * (time.monotonic() - began))
 
-        saved, total = time.monotonic(), max(epochs or [options.epochs])
+        due, total = time.monotonic() + CHECKPOINT_SECONDS, max(epochs or [options.epochs])
         for epoch in range(len(curves[f"{self.name}/train_loss"]) + 1, total + 1):
             active = epoch <= (best_epoch + options.patience if epochs is None else torch.tensor(epochs))
             if not active.any():
@@ -101,8 +102,8 @@ class Stage:
             best_epoch[improved] = epoch
             if improved.any():
                 self.optimiser.keep(improved, best)
-            if time.monotonic() - saved > CHECKPOINT_SECONDS:
-                saved = save()
+            if time.monotonic() > due:
+                due = save()
             self.context.journal.curves |= curves
             self.context.journal.progress(self.name, epoch, total)
         save()

@@ -10,6 +10,7 @@ import pytest
 
 import softsensor_cli
 from benchmarks import COMMAND
+from softsensor_cli.tracking.address import without_password
 from tests.support import EXAMPLE, EXAMPLE_DATA, free_port, runs_in, softsensor, started, wait_for
 
 RIDGE = [*EXAMPLE_DATA, "model=ridge"]
@@ -71,6 +72,41 @@ def test_a_server_that_is_down_is_named_without_its_password(tmp_path):
     done = softsensor("train", *RIDGE, f"tracking.uri=http://me:s3cret@{address}", ok=False, cwd=tmp_path, env=quick)
     assert f"{address} failed: no connection" in done.stderr
     assert "s3cret" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("http://me:s3cret@host:5000", "http://me@host:5000"),
+        ("https://me:s3/c#r et@x@host/path", "https://me@host/path"),
+        ("postgresql://me@server:s3cret@host/db", "postgresql://me@server@host/db"),
+        ("postgresql://host:5432/db?user=me&password=s3@cret&a=1", "postgresql://host:5432/db?user=me&password=&a=1"),
+        ("mssql+pyodbc:///?odbc_connect=UID%3Dme%3BPWD%3Ds3cret", "mssql+pyodbc:///?odbc_connect=UID%3Dme%3BPWD%3D"),
+        ("http://host:5000", "http://host:5000"),
+        ("sqlite:////data/me@plant/mlflow.db", "sqlite:////data/me@plant/mlflow.db"),
+    ],
+)
+def test_every_place_of_a_password_in_an_address(address, shown):
+    assert without_password(address) == shown
+
+
+@pytest.mark.parametrize("scheme", ["nosuch", "mysql+mysqldb", "postgresql+psycopg2"])
+def test_an_address_that_cannot_be_used_is_a_message_and_does_not_outlast_the_call(here, scheme):
+    address = f"{scheme}://me:s3cret@127.0.0.1:{free_port()}/runs"
+    with pytest.raises(softsensor_cli.UserError, match="the MLflow store at") as raised:
+        softsensor_cli.train([*RIDGE, f"tracking.uri={address}"])
+    assert "s3cret" not in str(raised.value)
+    assert "MLFLOW_TRACKING_URI" not in os.environ
+
+
+def test_a_password_in_a_config_file_reaches_none_of_a_sweeps_files(here):
+    (mine := here / "mine" / "experiment").mkdir(parents=True)
+    address = f"sqlite:///{here}/outputs/mlflow.db?password=s3cret"
+    (mine / "team.yaml").write_text(f"# @package _global_\ntracking: {{uri: '{address}'}}")
+    done = softsensor("train", "-m", "--config-dir", "mine", "experiment=team", *RIDGE)
+    assert "1 finished" in done.stdout
+    assert "s3cret" not in done.stdout + done.stderr
+    assert not [file for file in here.glob("outputs/**/*") if file.is_file() and b"s3cret" in file.read_bytes()]
 
 
 def test_the_library_imports_nothing_heavy_until_it_is_used():

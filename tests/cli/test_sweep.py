@@ -67,7 +67,7 @@ def test_a_sweep_killed_midway_and_started_again_does_each_job_once(here):
     sweep = [*SWEEP, "model=ridge", "seed=range(6)", "sweep=parallel", "sweep.workers=2"]
     with started(COMMAND, *sweep):
         wait_for(lambda: len(list(here.glob("outputs/runs/*"))) >= 4)
-    assert "skipped" in softsensor(*sweep).stdout
+    assert "skipped" in softsensor(*sweep, fresh=True).stdout  # a forked one would wait for joblib's processes
     runs = runs_in()
     assert Counter(run.info.run_name for run in runs if run.info.status == "FINISHED") == {
         f"seed={seed}": 1 for seed in range(6)

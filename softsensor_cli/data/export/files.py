@@ -34,7 +34,7 @@ DAMAGE = (
     zipfile.BadZipFile,
     CalamineError,
 )
-Source: TypeAlias = pd.DataFrame | str
+Source: TypeAlias = pd.DataFrame | str | PathLike[str]
 
 
 @dataclass

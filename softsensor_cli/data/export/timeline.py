@@ -5,22 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from softsensor_cli.data.durations import DAY, duration
 from softsensor_cli.data.export.options import Options
 from softsensor_cli.data.export.zones import Clock
 from softsensor_cli.data.process import Floats, Rows
 from softsensor_cli.errors import UserError, listed, many
-
-DAY = 86400.0
-
-
-def duration(text: str, key: str) -> float:
-    try:
-        seconds = pd.Timedelta(text).total_seconds() if text[-1:].isalpha() else 0
-    except ValueError:
-        seconds = 0
-    if not seconds > 0:
-        raise UserError(f"{key}={text} is not a duration like 30s, 5min or 2h.")
-    return seconds
 
 
 def bin_end(seconds: Floats, period: float) -> Floats:
@@ -77,9 +66,8 @@ class Timeline:
         bare = with_result[self.values.iloc[with_result].isna().all(axis=1).to_numpy()]
         if not len(bare) or len(times := np.unique(np.delete(self.seconds, bare))) < 2:
             return
-        steps = (self.seconds[bare] - times[np.searchsorted(times, self.seconds[bare], side="right") - 1]) / np.median(
-            np.diff(np.unique(self.seconds))
-        )
+        before = times[np.searchsorted(times, self.seconds[bare], side="right") - 1]
+        steps = (self.seconds[bare] - before) / np.median(np.diff(np.unique(self.seconds)))
         due = (np.abs(steps - steps.round()) < 1e-6) & (steps > 0.5) & (steps < 6)
         self.keep(np.delete(np.arange(len(self.seconds)), bare[~due]))
 

@@ -1,8 +1,8 @@
 """A leaderboard: one board for each task, since runs on other data, splits or label rules cannot be pooled."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isfinite, nan, sqrt
 from statistics import fmean, stdev
 from typing import TypeVar
@@ -161,10 +161,11 @@ def leaderboard(entries: Sequence[Entry], by: Sequence[str] = ()) -> list[Board]
         rivals = [other[0] for other in tasks if other[0].parameters["data"] == runs[0].parameters["data"]]
         keys = [key for key in _differing(rivals) if key.startswith(("data.", "split.", "labels.", "grades.limits"))]
         boards.append(_board(runs, by, [key for key in keys if key != "data.window"]))
-    for same in grouped(boards, lambda board: board.title).values():
-        for board in same * (len(same) > 1):  # the file has changed between runs
-            checksum = board.contenders[0].entries[0].tags["data_checksum"][:8]
-            boards[boards.index(board)] = Board(
-                f"{board.title}, data {checksum}", board.metric, board.contenders, board.baselines
-            )
+    titles = Counter(board.title for board in boards)
+    boards = [_with_checksum(board) if titles[board.title] > 1 else board for board in boards]
     return sorted(boards, key=lambda board: board.title)
+
+
+def _with_checksum(board: Board) -> Board:
+    """For a file that has changed between runs."""
+    return replace(board, title=f"{board.title}, data {board.contenders[0].entries[0].tags['data_checksum'][:8]}")

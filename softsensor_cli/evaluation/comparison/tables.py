@@ -3,10 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import isfinite
 
-from softsensor_cli.evaluation.comparison.board import Board, Contender, Spread
+from softsensor_cli.evaluation.comparison.board import Board, Contender
 from softsensor_cli.sensor.tables import as_text
 
 FOOTNOTE = (
@@ -31,54 +31,36 @@ LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textascii
 LATEX |= {"<": "$<$", ">": "$>$", "|": "$|$", "[": "{[}", "]": "{]}"} | {sign: f"\\{sign}" for sign in "&%$#_{}"}
 
 
-def _figure(spread: Spread, with_deviation: bool) -> str:
-    if not isfinite(spread.mean):
+def _plus_minus(centre: float, reach: float, form: str) -> str:
+    if not isfinite(centre):
         return ""
-    return f"{spread.mean:#.4g}" + (
-        f" ± {spread.deviation:.2g}" if with_deviation and spread.deviation > 1e-9 * abs(spread.mean) else ""
-    )
+    return format(centre, form) + (f" ± {reach:.2g}" if reach > 1e-9 * abs(centre) else "")
 
 
-def _behind(board: Board, contender: Contender) -> str:
-    if contender is board.contenders[0]:
-        return "leader"
-    difference, reach = board.behind(contender)
-    return (
-        ""
-        if not isfinite(difference)
-        else f"{difference:+.3g}" + (f" ± {reach:.2g}" if reach > 1e-9 * abs(difference) else "")
-    )
+def _tells(board: Board, key: str) -> bool:
+    """Whether a column is neither empty nor a repeat of the test score."""
+    test = f"test/{board.metric}"
+    means = ((each.spread(key).mean, each.spread(test).mean) for each in board.contenders)
+    return any(isfinite(mean) and (key == test or mean != score) for mean, score in means)
+
+
+def _line(board: Board, each: Contender, keys: Iterable[str]) -> list[str]:
+    spreads = {key: each.spread(key) for key in keys}
+    ranked = (f"val/{board.metric}", f"test/{board.metric}")
+    figures = [_plus_minus(one.mean, one.deviation * (key in ranked), "#.4g") for key, one in spreads.items()]
+    behind = "leader" if each is board.contenders[0] else _plus_minus(*board.behind(each), "+.3g")
+    if each.baseline:
+        return [each.name, "", *figures, behind, ""]
+    fit_s = each.spread("time/fit_s").mean
+    return [each.name, str(len(each.entries)), *figures, behind, format(fit_s, ".2g" if fit_s < 10 else ".0f")]
 
 
 def cells(board: Board, full: bool = False) -> tuple[list[str], list[list[str]]]:
-    """The column names and the lines. Columns that are empty, or repeat the test score, are left out."""
-    everyone, test = [*board.contenders, *board.baselines], f"test/{board.metric}"
-    keys = {
-        key: name
-        for key, name in (SHOWN[board.metric] | (MORE[board.metric] if full else {})).items()
-        if any(
-            isfinite(mean := each.spread(key).mean) and (key == test or mean != each.spread(test).mean)
-            for each in board.contenders
-        )
-    }
-    lines = [
-        [
-            each.name,
-            "" if each.baseline else str(len(each.entries)),
-            *(
-                _figure(each.spread(key), key.endswith(f"/{board.metric}") and key.startswith(("val", "test")))
-                for key in keys
-            ),
-            _behind(board, each),
-            ""
-            if each.baseline
-            else f"{each.spread('time/fit_s').mean:.2g}"
-            if each.spread("time/fit_s").mean < 10
-            else f"{each.spread('time/fit_s').mean:.0f}",
-        ]
-        for each in everyone
-    ]
-    return ["model", "runs", *keys.values(), "behind", "fit s"], lines
+    """The column names and the lines."""
+    offered = SHOWN[board.metric] | (MORE[board.metric] if full else {})
+    columns = {key: name for key, name in offered.items() if _tells(board, key)}
+    lines = [_line(board, each, columns) for each in [*board.contenders, *board.baselines]]
+    return ["model", "runs", *columns.values(), "behind", "fit s"], lines
 
 
 def as_csv(boards: Sequence[Board]) -> str:
@@ -90,12 +72,8 @@ def as_csv(boards: Sequence[Board]) -> str:
             difference, reach = board.behind(each)
             numbers = [number for key in CSV_KEYS for number in vars(each.spread(key)).values()]
             numbers += [difference, difference - reach, difference + reach]
-            names = [
-                as_text(board.title),
-                as_text(each.name),
-                "baseline" if each.baseline else "model",
-                len(each.entries),
-            ]
+            kind = "baseline" if each.baseline else "model"
+            names = [as_text(board.title), as_text(each.name), kind, len(each.entries)]
             writer.writerow([*names, *(number if isfinite(number) else "" for number in numbers)])
     return text.getvalue()
 

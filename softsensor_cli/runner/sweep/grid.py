@@ -12,6 +12,7 @@ from omegaconf import DictConfig
 from softsensor_cli.errors import UserError
 from softsensor_cli.runner.compose import Config, explained, resolved
 from softsensor_cli.runner.job import Job
+from softsensor_cli.tracking.address import hide_in_environment
 
 MOST_JOBS = 10_000
 PLACE_KEYS = ("output_dir", "tracking.uri", "tracking.experiment")
@@ -47,5 +48,7 @@ def checked_job(
         everything = [*top.hydra.overrides.hydra, *overrides]
         config = context.config_loader.load_configuration(top.hydra.job.config_name, everything, RunMode.RUN)
         plain = Job.build(resolved(config, config.hydra.runtime.choices, overrides)).config
+    if hide_in_environment(plain["tracking"]["uri"]):  # one from a config file
+        plain["tracking"]["uri"] = top.tracking.uri = None
     own = [re.sub(r"=.*/(?=[^/]+$)", "=", each) for each in overrides if each.partition("=")[0] in swept]
     return " ".join(own).replace("'", "") or f"{plain['names']['model']} on {plain['names']['data']}", plain

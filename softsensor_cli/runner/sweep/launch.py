@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
 from datetime import datetime
-from pathlib import Path
 
 from hydra.core.plugins import Plugins
 from hydra.types import HydraContext
@@ -18,22 +17,22 @@ from omegaconf import DictConfig, open_dict, read_write
 
 from softsensor_cli.errors import UserError
 from softsensor_cli.runner.compose import Config
+from softsensor_cli.runner.folders import open_store
 from softsensor_cli.runner.overrides import literal
 from softsensor_cli.runner.sweep.supervisor import Supervisor, stop_worker
 from softsensor_cli.runner.sweep.ticket import Receipt, Ticket, read_receipt, ticket_path
 from softsensor_cli.tracking.address import other_store
 from softsensor_cli.tracking.run import TrackedRun
-from softsensor_cli.tracking.store import Store
 
 Told = Callable[[str, Receipt], None]
 POOL_RESTARTS = 5
 
 
-def on_slurm(config: DictConfig) -> bool:
+def _on_slurm(config: DictConfig) -> bool:
     return config.hydra.launcher._target_.endswith("SlurmLauncher")
 
 
-def check_cluster(config: Config) -> None:
+def _check_cluster(config: Config) -> None:
     if (other_store(config["tracking"]["uri"]) or "sqlite:").startswith(("sqlite:", "file:", "/")):
         raise UserError(
             "sweep=slurm cannot log to a SQLite store: its locks are unsafe on a network file system, and jobs on "
@@ -52,7 +51,7 @@ class Launch:
         self.context, self.parent, self.store, self.told = context, parent, parent.store, told
         self.folder = self.store.output_dir / "sweeps" / f"{datetime.now():%Y-%m-%d_%H%M%S}_{parent.id[:8]}"
         self.folder.mkdir(parents=True)
-        self.config, self.slurm_name = copy.deepcopy(config), f"softsensor-{parent.id[:8]}" * on_slurm(config)
+        self.config, self.slurm_name = copy.deepcopy(config), f"softsensor-{parent.id[:8]}" * _on_slurm(config)
         with read_write(self.config.hydra), open_dict(self.config.hydra):
             self.config.hydra.sweep.update(dir=literal(str(self.folder)), subdir="")
             if self.slurm_name:
@@ -136,7 +135,9 @@ class Launch:
 @contextmanager
 def launching(context: HydraContext, config: DictConfig, first: Config, name: str, told: Told) -> Iterator[Launch]:
     """The parent run, in the store of the `first` job."""
-    store = Store.open(Path(first["output_dir"]), first["tracking"]["uri"], first["tracking"]["experiment"])
+    if _on_slurm(config):
+        _check_cluster(first)
+    store = open_store(first)
     store.mark_abandoned()
     with TrackedRun(store, name, {"kind": "sweep"}) as parent:
         launch = Launch(context, config, parent, told)

@@ -20,6 +20,13 @@ _workers: list["subprocess.Popen[bytes]"] = []
 """At most one. It is kept between jobs, which spares each of them seconds of imports."""
 
 
+def start_worker() -> "subprocess.Popen[bytes]":
+    if not _workers or _workers[0].poll() is not None:
+        command = [sys.executable, "-P", "-m", "softsensor_cli.runner.sweep.worker"]
+        _workers[:] = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)]
+    return _workers[0]
+
+
 def stop_worker() -> None:
     while _workers:
         worker = _workers.pop()
@@ -53,10 +60,7 @@ class Supervisor:
     def __call__(self, config: DictConfig) -> None:
         _follow(self.sweep_process)
         path = ticket_path(self.folder, self.numbers[HydraConfig.get().job.num])
-        if not _workers or _workers[0].poll() is not None:
-            command = [sys.executable, "-P", "-m", "softsensor_cli.runner.sweep.worker"]
-            _workers[:] = [subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)]
-        worker = _workers[0]
+        worker = start_worker()
         assert worker.stdin and worker.stdout
         with suppress(BrokenPipeError):
             worker.stdin.write(f"{json.dumps(str(path))}\n".encode())

@@ -18,8 +18,9 @@ from softsensor_cli.data.process import ProcessData
 from softsensor_cli.errors import UserError, reason_of
 from softsensor_cli.evaluation.metrics import ranked_by
 from softsensor_cli.program import spare_the_collector, stop_on_signals
+from softsensor_cli.runner.folders import open_store
 from softsensor_cli.runner.job import Job, data_source
-from softsensor_cli.runner.run import Placement, open_store, run
+from softsensor_cli.runner.run import Placement, run
 from softsensor_cli.runner.sweep.ticket import Receipt, Ticket, write_receipt
 from softsensor_cli.tracking.run import TrackedRun
 

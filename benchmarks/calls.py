@@ -20,7 +20,7 @@ from softsensor_cli.sensor.piping import run_stream
 from softsensor_cli.tracking.store import Store
 
 LAZY = ("softsensor_cli.runner.run", "softsensor_cli.recipes.gradient", "mlflow.pyfunc", "sklearn.ensemble", "numba")
-STREAMED = 5000
+STREAMED, MOST_SECONDS = 5000, 300
 
 
 def line(size: str, model: str, file: Path, data: list[str]) -> None:
@@ -55,7 +55,11 @@ def main(names: list[str]) -> None:
             for model in models:
                 process = multiprocessing.get_context("fork").Process(target=line, args=(size, model, file, data))
                 process.start()
-                process.join()
+                process.join(MOST_SECONDS)
+                if process.exitcode != 0:
+                    process.kill()
+                    outcome = "failed" if process.exitcode else f"over {MOST_SECONDS} s"
+                    print(f"| {size} | `{model}` | {outcome} | | | | |", flush=True)
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ def stretches(results: Results, most: int) -> Results:
     return results[np.unique(spread_over(len(results) - length + 1, STRETCHES)[:, None] + np.arange(length))]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Task:
     tags: tuple[str, ...]
     frame: Frame

@@ -1,6 +1,7 @@
 """Extra trees (Geurts et al. 2006). scikit-learn grows them; they are kept and run as plain arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numba import njit
@@ -18,6 +19,8 @@ MOST_VALUES = 2_000_000
 MOST_TESTED = 64
 MOST_LEAVES = 1024
 LAST_RESULTS = 4
+_OPEN_LOOP: "WeakKeyDictionary[Task, dict[Trees, Forest]]" = WeakKeyDictionary()
+"""Trees that differ only in `anchored`, as two of `auto`'s do, share the forest that uses no results."""
 
 
 @njit(cache=True)
@@ -114,7 +117,10 @@ class Trees(Method):
         basis = lag_basis(frame.window, len(task.tags), self.averages, MOST_INPUTS)
         some = train[spread_over(len(train), min(10_000, MOST_VALUES // (len(basis) * len(task.tags))))]
         x = averaged_rows(frame, some.row, basis)
-        forest = self._grown(np.concatenate([x, frame.lags[some.row]], axis=1), some.value)
+        grown, settings = _OPEN_LOOP.setdefault(task, {}), replace(self, anchored=True)
+        if settings not in grown:
+            grown[settings] = self._grown(np.concatenate([x, frame.lags[some.row]], axis=1), some.value)
+        forest = grown[settings]
         order, known = arrival_order(train, some.row)
         if train.known is None or frame.lags.shape[1] or not known.any():
             return FittedTrees(basis, forest, None, False)

@@ -21,7 +21,8 @@ from softsensor_cli.training.device import DeviceFrame, pick_device
 from softsensor_cli.training.optimiser import FlatAdam
 
 CHECKPOINT_SECONDS = 2.0
-MOST_VALIDATION_ROWS = 4000
+VALIDATION_ROWS = (1000, 4000)
+"""Validation reads as many results as an epoch may, within these bounds, so that it never takes most of the time."""
 
 
 @dataclass
@@ -146,7 +147,8 @@ class Stage:
     @torch.no_grad()
     def validation_loss(self) -> Tensor:
         self.network.eval()
-        rows = self.task.val.row[spread_over(len(self.task.val), MOST_VALIDATION_ROWS)]
+        most = int(np.clip(self.context.train.epoch_steps * self.context.train.batch_size, *VALIDATION_ROWS))
+        rows = self.task.val.row[spread_over(len(self.task.val), most)]
         noise = self.noise.seeded([member_seed(self.task.seed, member) for member in self.members])
         batches = self.data.shared_batches(rows, len(self.members), noise)
         return torch.stack([self.objective.loss(batch) * batch.y.shape[1] for batch in batches]).sum(0) / len(rows)

@@ -24,7 +24,7 @@ class Linear(TablePredictor):
     intercept: float
 
     def apply(self, x: Floats) -> Floats:
-        return x @ self.coefficients + self.intercept
+        return np.einsum("ri,i->r", x, self.coefficients) + self.intercept  # `@` would first copy x as float64
 
 
 def ridge_path(x: Floats, y: Floats, penalties: Floats) -> tuple[Floats, Floats]:

@@ -118,16 +118,20 @@ class SoftSensor(Stored):
         """Run from a fresh start over `data`. `attrs["results"]` counts those used, rejected and too late."""
         if data.superseded and data.superseded.known is not None:
             results = joined(data.superseded[np.isin(data.superseded.row, results.row)], results)
-        stream, arrivals, parts = Stream(self), Arrivals(results), []
+        stream, arrivals = Stream(self), Arrivals(results)
         starts = np.zeros(len(data), dtype=bool)
         starts[data.starts] = True
-        size = batch_rows(self.window, len(self.tags))
+        size, columns = batch_rows(self.window, len(self.tags)), {}
         for first in range(0, len(data), size):
             rows = slice(first, min(first + size, len(data)))
             seconds = None if data.seconds is None else data.seconds[rows]
-            parts.append(stream.advance(data.values[rows], seconds, starts[rows], arrivals.before(rows.stop)))
-        columns = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        table = pd.DataFrame({"time": np.arange(len(data)) if data.times is None else data.times} | columns)
+            part = stream.advance(data.values[rows], seconds, starts[rows], arrivals.before(rows.stop))
+            for name, cells in part.items():
+                if name not in columns:
+                    columns[name] = np.empty(len(data), cells.dtype)
+                columns[name][rows] = cells
+        times = np.arange(len(data)) if data.times is None else data.times
+        table = pd.DataFrame({"time": times} | columns, copy=False)
         table.attrs["results"] = stream.counts
         return table
 

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +11,6 @@ import pytest
 
 from softsensor_cli import UserError, load
 from softsensor_cli.sensor.folder import _checksum
-from tests.support import fitted, quick
 
 FORMAT_1 = Path(__file__).with_name("format_1")
 
@@ -61,15 +62,16 @@ def test_a_folder_cannot_name_code_to_run(folder, name, message):
         load(folder)
 
 
-def test_a_save_that_dies_before_its_last_step_leaves_the_old_sensor_whole(folder, monkeypatch):
-    before, replace = load(folder).predict(FORMAT_1 / "rows.csv"), Path.replace
-
-    def dying(source, target):
-        if target.name == "sensor.json":
-            raise KeyboardInterrupt
-        return replace(source, target)
-
-    monkeypatch.setattr(Path, "replace", dying)
-    with pytest.raises(KeyboardInterrupt):
-        fitted(quick("pls"))[1].sensor.save(folder)
+@pytest.mark.parametrize("dying_at", [".npz", ".json"])
+def test_a_kill_during_a_save_leaves_the_old_sensor_whole(folder, dying_at):
+    before = load(folder).predict(FORMAT_1 / "rows.csv")
+    code = f"""
+import os, sys, softsensor_cli
+def die(event, arguments):
+    if event == "os.rename" and str(arguments[1]).endswith("{dying_at}"):
+        os.kill(os.getpid(), 9)
+sys.addaudithook(die)
+softsensor_cli.load(sys.argv[1]).save(sys.argv[2])
+"""
+    assert subprocess.run([sys.executable, "-c", code, FORMAT_1 / "svm", folder]).returncode == -9
     pd.testing.assert_frame_equal(load(folder).predict(FORMAT_1 / "rows.csv"), before)

@@ -51,3 +51,16 @@ def test_each_status_names_its_reason_and_passes(trained, rows, value, status, r
     assert table.loc[rows.stop - 1, ["status", "reason"]].tolist() == [status, reason]
     assert table["reason"][:7].eq("warming up").all()
     assert table["status"][[7, 99, 125]].eq("good").all()
+
+
+def test_statuses_are_the_same_however_the_rows_are_cut_into_calls(trained):
+    monitor, rng, values = trained[1].sensor.monitor, np.random.default_rng(0), plant().values
+    for start, value in zip(range(20, 300, 35), [np.nan, 50.0, 99.0] * 3, strict=False):
+        values[start : start + rng.integers(1, 12), rng.integers(3)] = value
+    starts, state = np.isin(np.arange(300), [0, 150]), monitor.start()
+    whole = monitor.check(monitor.start(), values, starts, 8)
+    cuts = np.split(np.arange(300), np.unique(rng.integers(1, 300, 200)))
+    parts = [monitor.check(state, values[rows], starts[rows], 8) for rows in cuts]
+    for expected, pieces in zip(whole, zip(*parts, strict=True), strict=True):
+        np.testing.assert_array_equal(np.concatenate(pieces), expected)
+    assert len(set(whole[3])) > 6

@@ -1,8 +1,11 @@
 """A plant's own export, as people save it. `inspect`, `train` and `predict` all read through `Reader`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from typing import Any, Literal
+
+import pyarrow
 
 from softsensor_cli.data.export import inputs as tags_of
 from softsensor_cli.data.export.files import Source
@@ -12,6 +15,14 @@ from softsensor_cli.data.process import ProcessData
 from softsensor_cli.errors import UserError
 
 
+@contextmanager
+def _giving_memory_back() -> Iterator[None]:
+    """PyArrow keeps what it has freed, which comes to twice a file's size."""
+    yield
+    pyarrow.default_memory_pool().release_unused()
+
+
+@_giving_memory_back()
 def read_export(
     path: Any,
     target: str | None,
@@ -56,6 +67,7 @@ def read_export(
     return replace(data, target=str(results.name), reading=asdict(lasting))
 
 
+@_giving_memory_back()
 def read_new(
     source: Source, lab: Source | None, *, tags: Sequence[str], target: str, reading: dict[str, Any]
 ) -> ProcessData:

@@ -5,6 +5,7 @@ import time
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
@@ -23,6 +24,14 @@ from softsensor_cli.training.optimiser import FlatAdam
 CHECKPOINT_SECONDS = 2.0
 VALIDATION_ROWS = (1000, 4000)
 """Validation reads as many results as an epoch may, within these bounds, so that it never takes most of the time."""
+
+
+def _step(
+    objective: Objective, optimiser: FlatAdam, noise: Noise, total: Tensor, windows: Tensor, lags: Tensor, y: Tensor
+) -> Tensor:
+    loss = objective.loss(Batch(windows, lags, y, noise))
+    optimiser.step(loss)
+    return total.add_(loss.detach())
 
 
 @dataclass
@@ -48,7 +57,9 @@ class Stage:
         self.pools = [pool for pool in pools[self.objective.rows] if len(pool)]
         self.noise = Noise(len(self.members), torch.device("cpu") if self.device.type == "meta" else self.device)
         self.total = torch.zeros(len(self.members), device=self.device)
-        self.step = Tape(self._step) if self.network.replayable and self.device.type == "cpu" else self._step
+        # No method of ours, since the cycle would keep a finished stage's buffers until the next collection.
+        step = partial(_step, self.objective, self.optimiser, self.noise, self.total)
+        self.step = Tape(step) if self.network.replayable and self.device.type == "cpu" else step
 
     def run(self, epochs: Sequence[int] | None = None) -> list[int]:
         """Leave each member with its best weights, and return the epoch that gave them.
@@ -127,11 +138,6 @@ class Stage:
             for inputs in self.data.batches(schedule, labelled):
                 self.step(*inputs)
         return self.total / len(schedule)
-
-    def _step(self, windows: Tensor, lags: Tensor, y: Tensor) -> Tensor:
-        loss = self.objective.loss(Batch(windows, lags, y, self.noise))
-        self.optimiser.step(loss)
-        return self.total.add_(loss.detach())
 
     def _schedule(self, rng: np.random.Generator) -> Rows:
         """(step, row): a shuffled pass through the largest pool, with the smaller one repeated beside it."""

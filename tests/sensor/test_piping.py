@@ -117,6 +117,8 @@ def test_resampling_gaps_flags_and_markers_equal_the_batch():
         ("1,2", "has 2 cells"),
         ("noon,50,50,50,", "time is not understood"),
         ("01/02/26 10:00,50,50,50,", "data.dayfirst"),
+        ("0000-03-01 00:04+01:00,50,50,50,", "time is not understood"),
+        ("9999-12-31 00:00,50,50,50,", "time is not understood"),
         (",50,50,50,", "has no time"),
         (LINES[3], "not after the last row"),
         ("2026-03-31 00:19:30+01:00,50,50,50,", "zone"),
@@ -129,6 +131,14 @@ def test_a_bad_line_gets_a_bad_status_and_changes_nothing(sensor, line, reason):
     assert out["status"][20] == "bad"
     assert reason in out["reason"][20]
     assert_same(out.drop(index=20), sensor.predict(FRAME))
+
+
+def test_half_a_character_and_a_historians_largest_float_do_not_end_a_stream(sensor):
+    frame = FRAME.assign(time=FRAME["time"].astype(str), T1=FRAME["T1"].mask(FRAME.index == 30, 3.4e38))
+    lines = frame.to_json(orient="records", lines=True).splitlines()
+    out = streamed(sensor, [*lines[:9], lines[9].replace("2026", r"\ud800"), *lines[9:]])
+    assert out["reason"][[9, 31]].tolist() == ["the line is not valid JSON", "held over a short gap: T1"]
+    assert_same(out.drop(index=9), sensor.predict(frame))
 
 
 @pytest.mark.parametrize("count", [1, 4])

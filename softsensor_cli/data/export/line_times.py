@@ -6,7 +6,7 @@ from datetime import datetime
 
 import pandas as pd
 
-from softsensor_cli.data.export.times import DateOrder, to_times
+from softsensor_cli.data.export.times import YEARS, DateOrder, to_times
 from softsensor_cli.errors import UserError
 
 NUMBER = re.compile(r"[0-9]{1,15}(\.[0-9]*)?")
@@ -23,7 +23,8 @@ def read_times(texts: list[str], order: DateOrder) -> dict[str, When | ValueErro
             numbers.append(text)
             continue
         try:
-            found[text] = datetime.fromisoformat(text)
+            time = datetime.fromisoformat(text)
+            found[text] = time if YEARS[0] <= time.year < YEARS[1] else ValueError("is not understood")
         except ValueError:
             others.append(text)
     for group, as_numbers in ((numbers, True), (others, False)):
@@ -41,8 +42,4 @@ def read_times(texts: list[str], order: DateOrder) -> dict[str, When | ValueErro
 
 def _converted(texts: list[str], as_numbers: bool, order: DateOrder) -> dict[str, datetime]:
     times = to_times([pd.Series(texts).astype(float if as_numbers else "str")], order)
-    return {
-        text: time.to_pydatetime()
-        for text, time in zip(texts, times, strict=True)
-        if pd.notna(time) and time.year < 9999
-    }
+    return {text: time.to_pydatetime() for text, time in zip(texts, times, strict=True) if pd.notna(time)}

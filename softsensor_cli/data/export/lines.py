@@ -16,7 +16,7 @@ from softsensor_cli.data.export.inputs import sensor_columns
 from softsensor_cli.data.export.layout import find_separator
 from softsensor_cli.data.export.line_layout import SOURCE, Layout
 from softsensor_cli.data.export.line_times import read_times
-from softsensor_cli.data.export.numbers import evident_mark, markers, to_numbers
+from softsensor_cli.data.export.numbers import HUGE, evident_mark, markers, to_numbers
 from softsensor_cli.data.export.options import Options, find, plain
 from softsensor_cli.data.export.results import target_values
 from softsensor_cli.data.export.times import DateOrder
@@ -84,6 +84,8 @@ class LineReader:
             if self.is_json:
                 if not isinstance(cells := json.loads(text), dict):
                     return Line(fault="the line is no JSON object")
+                if "\\u" in text:
+                    json.dumps(cells, ensure_ascii=False).encode()  # fails for half of a surrogate pair
                 texts = ["" if cell is None else str(cell) for cell in cells.values()]
                 return self._from_cells(self._layout(tuple(cells)), texts)
             if self.header is None:
@@ -173,7 +175,7 @@ class LineReader:
             except ValueError:
                 pass
             else:
-                if math.isfinite(sum(values)) and self.markers.isdisjoint(values):
+                if math.hypot(*values) < HUGE and self.markers.isdisjoint(values):
                     return values
         return [self._value(cell) for cell in cells]
 
@@ -186,4 +188,4 @@ class LineReader:
             value = float(cell.replace(",", ".") if comma else cell)
         except ValueError:
             value = _number(cell[:100], self.mark or ".")
-        return math.nan if value in self.markers or math.isinf(value) else value
+        return math.nan if value in self.markers or abs(value) >= HUGE else value

@@ -12,6 +12,8 @@ from softsensor_cli.errors import UserError, listed, many
 OTHER_MARK = {".": ",", ",": "."}
 DECORATION = "^[<>≤≥]=?|%$"
 SAMPLE = 400
+HUGE = 1e30
+"""Historians write such values, or the largest that a float holds, for a bad reading."""
 
 
 def _pattern(mark: str) -> str:
@@ -70,7 +72,7 @@ def to_numbers(column: pd.Series, mark: str | None, missing: Sequence[float | st
     else:
         values = _parsed(as_text(column), mark, notes)
     for wrong, why in (
-        (np.isinf(values), "infinite"),
+        ((values >= HUGE) | (values <= -HUGE), f"infinite or past {HUGE:g}"),
         (np.isin(values, markers(missing)) if missing else np.False_, "marked by data.missing"),
     ):
         if wrong.any():

@@ -23,6 +23,8 @@ NAMED_MONTH = r"(?i)^[a-z ,.]*(?:\d{1,4}\D{0,4}(?:{0})[a-z]*\W{0,2}\d{2,4}|(?:{0
 NAMED_MONTH = NAMED_MONTH.replace("{0}", "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec")
 COUNTS = (("D", "1899-12-30", 2e4, 8e4), ("s", "unix", 3e8, 4e9), ("ms", "unix", 3e11, 4e12))
 """Unit, origin and plausible range of times that are saved as numbers: a spreadsheet's days, and Unix time."""
+YEARS = (1901, 2250)
+"""Databases write a year outside these, such as 1900 or 9999, for no time."""
 
 
 @dataclass
@@ -129,6 +131,12 @@ def _number(text: pd.Series) -> Floats:
 
 def to_times(columns: list[pd.Series], order: DateOrder) -> pd.Series:
     """The times in one column, or in a date and a clock column; NaT where there is none. Offsets give UTC."""
+    times = _written_times(columns, order)
+    first, last = (pd.Timestamp(f"{year}-01-01", tz=times.dt.tz) for year in YEARS)
+    return times.where(times.between(first, last))
+
+
+def _written_times(columns: list[pd.Series], order: DateOrder) -> pd.Series:
     first = columns[0]
     if first.dtype.kind in "iuf":
         first = _counted(first)

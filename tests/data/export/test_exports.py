@@ -59,7 +59,7 @@ def test_each_fault_is_named_and_bends_nothing(shared):
 
 def test_inspect_finds_the_true_dead_times(shared):
     data = read_export(str(shared / "exports" / "clean.csv"), TARGET)
-    leads = {line[0]: line[4] for line in Inspection.of(data, data.results).lines()}
+    leads = {line[0]: line[4] for line in Inspection.of(data, data.results).lines}
     assert (leads["TI-101.PV"], leads["FIC-102.PV"], leads["LIC-104.OP"]) == (
         "3 rows (15 min)",
         "7 rows (35 min)",

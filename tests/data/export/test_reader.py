@@ -40,6 +40,13 @@ def test_limits_text_markers_and_infinities_are_each_counted(read):
         assert note in " ".join(data.notes)
 
 
+@pytest.mark.parametrize("never", ["0000-01-01 00:00", "1900-01-01 00:00", "9999-12-31 00:00"])
+def test_what_databases_write_for_no_time_and_no_value(read, never):
+    data = read(*minutes("1,2", "-1.79e308,3", "3.4e38,1", "2,5"), f"{never},7,7", inputs=["a"])
+    np.testing.assert_array_equal(data.values[:, 0], [1, np.nan, np.nan, 2])
+    assert "1 line with no time dropped" in " ".join(data.notes)
+
+
 def test_resampling_never_looks_ahead(read):
     data = read(*minutes("1,", "2,", "4,7", "8,", "16,9"), resample="2min")
     assert data.values[:, 0].tolist() == [1, 3, 12]

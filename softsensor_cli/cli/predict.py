@@ -23,10 +23,17 @@ def _tell(text: str) -> None:
     click.echo(text, err=True)
 
 
-def _tell_scores(sensor: "SoftSensor", table: "pd.DataFrame", results: "Results", counts: dict[str, int]) -> None:
+def _tell_scores(
+    sensor: "SoftSensor", table: "pd.DataFrame", results: "Results", fitted_on: int, counts: dict[str, int]
+) -> None:
+    from softsensor_cli.data.labels import typing_errors
     from softsensor_cli.evaluation.metrics import NAMES, sensor_scores
 
-    if len(results):
+    if (wrong := typing_errors(results) & sensor.trust.screen).any():
+        _tell(f"- {many(wrong.sum(), 'implausible result')} left out of the score")
+    if fitted_on:
+        _tell(f"- the sensor was fitted on {fitted_on:,} of these results, which flatters the score")
+    if len(results := results[~wrong]):
         scores = sensor_scores(table, results, sensor.grading)
         figures = ", ".join(
             f"{name} {scores[key]:.4g}" for key, name in NAMES.items() if math.isfinite(scores.get(key, math.nan))
@@ -41,9 +48,6 @@ def _tell_scores(sensor: "SoftSensor", table: "pd.DataFrame", results: "Results"
 
 
 def _predict_file(sensor: "SoftSensor", file: str, lab: str | None, out: Path | None) -> None:
-    import numpy as np
-
-    from softsensor_cli.data.labels import typing_errors
     from softsensor_cli.sensor.tables import print_csv, write_csv
 
     data = sensor.read(file, lab)
@@ -56,12 +60,9 @@ def _predict_file(sensor: "SoftSensor", file: str, lab: str | None, out: Path | 
         _tell(f"- {note}")
     statuses = ", ".join(f"{count:,} {status}" for status, count in table["status"].value_counts().items())
     _tell(f"{len(table):,} estimates{f' in {out}' if out else ''}: {statuses}")
-    wrong = typing_errors(data.results) & sensor.trust.screen
-    if wrong.any():
-        _tell(f"- {many(wrong.sum(), 'implausible result')} left out of the score")
-    if seen := int(np.sum(sensor.was_fitted_on(data))):
-        _tell(f"- the sensor was fitted on {seen:,} of these results, which flatters the score")
-    _tell_scores(sensor, table, data.results[~wrong], table.attrs["results"])
+    if lab and not len(data.results):
+        _tell(f"- {lab} holds no result for these rows, so none is fed back")
+    _tell_scores(sensor, table, data.results, sum(sensor.was_fitted_on(data)), table.attrs["results"])
 
 
 def _predict_stream(sensor: "SoftSensor", state: Path | None) -> None:
@@ -73,7 +74,9 @@ def _predict_stream(sensor: "SoftSensor", state: Path | None) -> None:
 
     live = run_stream(sensor, cast(BufferedIOBase, sys.stdin.buffer), sys.stdout, state, _tell)
     measured = Results.from_column(np.array([value for _, value in live.scored], dtype=float))
-    _tell_scores(sensor, pd.DataFrame([output for output, _ in live.scored]), measured, live.stream.counts)
+    _tell_scores(sensor, pd.DataFrame([output for output, _ in live.scored]), measured, live.fitted_on, live.counts)
+    if waiting := len(live.state["waiting"]):
+        _tell(f"{many(waiting, 'result')} still waiting for a later row, by sampling time, report time or delay")
 
 
 @click.command("predict")

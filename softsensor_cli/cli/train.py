@@ -59,8 +59,12 @@ def _train_one(config: "Config") -> None:
     from softsensor_cli.cli.terminal import progress_bar, show_outcome
     from softsensor_cli.runner.run import run
 
-    with progress_bar() as progress:
-        outcome = run(job, progress=progress)
+    try:
+        with progress_bar() as progress:
+            outcome = run(job, progress=progress)
+    except SystemExit:
+        click.echo("The same command starts the run again; a network goes on from its last checkpoint.", err=True)
+        raise
     show_outcome(outcome)
 
 

@@ -72,12 +72,12 @@ class Inspection:
 def _facts(data: ProcessData, results: Results) -> list[str]:
     period = data.period
     facts = [
-        f"{len(data):,} rows of {many(len(data.tags), 'tag')}"
+        f"{many(len(data), 'row')} of {many(len(data.tags), 'tag')}"
         + (f" in {len(data.starts)} segments" if len(data.starts) > 1 else "")
     ]
     if period:
         facts[0] += f", from {data.place(0)} to {data.place(-1)}; sampling period {readable(period)}"
-    facts.append(f"{len(results):,} results")
+    facts.append(many(len(results), "result"))
     if len(results) > 1:
         steps = np.diff(results.row)
         facts[1] += f", one every {span(np.median(steps), period)}, at most {steps.max()} rows apart"

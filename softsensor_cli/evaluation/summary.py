@@ -18,8 +18,8 @@ class Summary:
     notes: list[str]
 
 
-def _rows(evaluation: Evaluation, period: str, keys: list[str]) -> tuple[list[list[str]], list[str]]:
-    """The table's lines, and the baselines that the model does not beat."""
+def _rows(evaluation: Evaluation, period: str, keys: list[str]) -> tuple[list[list[str]], list[str], list[str]]:
+    """The table's lines, the baselines that are better than the model, and those that tie with it."""
     metrics, sensor = evaluation.metrics, evaluation.trained.sensor
     kind = sensor.feedback_kind
     lines = {"sensor" if kind == "none" else f"sensor, feedback={kind}": period}
@@ -39,7 +39,14 @@ def _rows(evaluation: Evaluation, period: str, keys: list[str]) -> tuple[list[li
     own = metrics[f"{period}/{key}"]
     leads = {label: sign * (metrics[f"{prefix}/{key}"] - own) for label, prefix in rivals.items()}
     tie = 1e-4 * abs(own)  # such as ridge against itself
-    return rows, [label + " (the same score)" * (lead >= -tie) for label, lead in leads.items() if lead <= tie]
+    better = [label for label, lead in leads.items() if lead < -tie]
+    return rows, better, [label for label, lead in leads.items() if abs(lead) <= tie]
+
+
+def _verdict(better: list[str], tied: list[str]) -> str:
+    if better:
+        return f"does not beat: {', '.join(better + tied)}"
+    return f"ties with {' and '.join(tied)}, and beats the other baselines" if tied else "beats every baseline"
 
 
 def summarise(evaluation: Evaluation) -> Summary:
@@ -47,9 +54,8 @@ def summarise(evaluation: Evaluation) -> Summary:
     data, task = study.data, study.task
     period = "test" if len(study.scored) else "val"
     keys = list(NAMES) if sensor.grading.numeric else ["f1"]
-    rows, unbeaten = _rows(evaluation, period, keys)
+    rows, better, tied = _rows(evaluation, period, keys)
     score = f"{'test' if period == 'test' else 'validation'} {'F1' if evaluation.grades_first else 'RMSE'}"
-    verdict = f"does not beat: {', '.join(unbeaten)}" if unbeaten else "beats every baseline"
 
     notes = [*study.notes, *(f"{key}: {text}" for key, text in evaluation.journal.findings.items())]
     if "test/coverage" in metrics:
@@ -77,7 +83,7 @@ def summarise(evaluation: Evaluation) -> Summary:
         ),
         columns=["test" if period == "test" else "validation", *(NAMES[key] for key in keys)],
         rows=rows,
-        verdict=f"On {score} the sensor {verdict}.",
-        beats_baselines=not unbeaten,
+        verdict=f"On {score} the sensor {_verdict(better, tied)}.",
+        beats_baselines=not (better or tied),
         notes=notes,
     )

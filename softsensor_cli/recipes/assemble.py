@@ -89,6 +89,8 @@ def train_sensor(
     if kind == "bias":
         gain = choose_gain(open_loop(fit.predictor, task), task) if options.gain is None else options.gain
         context.journal.figures["feedback/gain"] = gain
+        if options.gain is None and not gain:
+            context.journal.findings["bias feedback"] = "it did not help before the test, so its gain is 0"
     records = validate(wire(fit.predictor, task, kind, gain), task)
     if not np.isfinite(records[:, ESTIMATE]).all():
         raise UserError("the fitted model gives estimates that are not finite. Check its settings.")

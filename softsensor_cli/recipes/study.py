@@ -131,11 +131,14 @@ def _without_typing_errors(data: ProcessData, results: Results, use: str, notes:
 
 def _check_results(data: ProcessData, parts: NDArray[np.int8], fitting: Results, scored: Results) -> None:
     train, val = (int((parts[fitting.row] == part).sum()) for part in (TRAIN, VAL))
+    if not len(data.results):
+        why = "".join(f" {note}." for note in data.notes if "result" in note)
+        raise UserError(f'there are no results for "{data.target}".{why} Check data.target and data.lab.path.')
     if train < FEWEST_TRAIN or val < FEWEST_VAL:
         raise UserError(
             f'too few results for "{data.target}": {train} to train and {val} to validate, out of '
-            f"{len(data.results)} in {len(data)} rows. At least {FEWEST_TRAIN} and {FEWEST_VAL} are needed. Use a "
-            "longer export, keep more results (labels.fraction, labels.every), or move the split (split.*)."
+            f"{len(data.results)} in {many(len(data), 'row')}. At least {FEWEST_TRAIN} and {FEWEST_VAL} are needed. "
+            "Use a longer export, keep more results (labels.fraction, labels.every), or move the split (split.*)."
         )
     if np.ptp(fitting.value) == 0:
         raise UserError(f'"{data.target}" has one value in all {len(fitting)} training results: nothing to learn.')

@@ -56,6 +56,8 @@ def explained() -> Iterator[None]:
     except (HydraException, OmegaConfBaseException, YAMLError) as error:
         if unknown := re.match(r"Could not override '([^']+)'\.\nTo append", str(error)):
             raise _unknown_key(unknown[1], error) from None
+        if several := re.match(r"Ambiguous value for argument '(.*)'\n", str(error)):
+            raise UserError(f"{several[1]} has several values. Add -m to sweep over them, or [ ] for a list.") from None
         text = str(error).split("Config search path")[0].split("See https://")[0]
         raise UserError(" ".join(text.split())) from None
 

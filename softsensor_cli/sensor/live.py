@@ -44,9 +44,17 @@ class Live:
         self.blank: Output = dict.fromkeys(["time", *sample]) | {"status": "bad"}
         self.scored: deque[tuple[Output, float]] = deque(maxlen=MOST_SCORED)
         """Each result, with the output of its row."""
+        self.fitted_on = 0
+        """How many of those the sensor was fitted on."""
+        self._counts_before = dict(self.stream.counts)
         self._outputs: deque[Output] = deque(maxlen=sensor.memory)
         self._rows: list[tuple[list[float], float, bool, Output]] = []
         self._arrivals: list[Arrival] = []
+
+    @property
+    def counts(self) -> dict[str, int]:
+        """What became of the results since this start."""
+        return {kind: count - self._counts_before[kind] for kind, count in self.stream.counts.items()}
 
     def feed(self, lines: Sequence[Line]) -> list[Output]:
         """Lines that come together are estimated together, which is faster and gives the same numbers."""
@@ -131,12 +139,15 @@ class Live:
             elif known is None and self.delay and (row < place[0] + self.delay[0] or now < place[1] + self.delay[1]):
                 still.append(entry)
             else:
-                self._score(row - place[0], value)
+                self._score(row - place[0], place[1], value)
                 if known is not None or self.delay:
                     due.append((row, place[0], value))
         self.state["waiting"] = still
         self._arrivals += sorted(due, key=lambda arrival: arrival[1])
 
-    def _score(self, back: int, value: float) -> None:
+    def _score(self, back: int, seconds: float, value: float) -> None:
         if back < len(self._outputs):
             self.scored.append((self._outputs[-1 - back], value))
+            sensor = self.stream.sensor
+            clock = sensor.timing.clock(np.array([seconds]), int(seconds), 1)
+            self.fitted_on += (clock[0], float(sensor.scaling.target(np.array(value)))) in self.stream.loop.fitted

@@ -16,15 +16,16 @@ CONDITIONS = (
     ("uncertain", "held over a short gap: {}"),
     ("uncertain", "outside the training range: {}"),
     ("uncertain", "stale tag: {}"),
+    ("uncertain", "rows come at another period than in training"),
     ("bad", "missing tag: {}"),
 )
 """In rising order of gravity; a row gets the gravest that applies."""
-RECOVERING, WARMING, HELD, OUTSIDE, STALE, MISSING = range(1, 7)
+RECOVERING, WARMING, HELD, OUTSIDE, STALE, OFF_PACE, MISSING = range(1, 8)
 STATUSES = np.array([status for status, _ in CONDITIONS], dtype=object)
 LONG_AGO = 2**40
 
 
-def _rows_since(happened: NDArray[np.bool_], before: Rows | int) -> Rows:
+def rows_since(happened: NDArray[np.bool_], before: Rows | int) -> Rows:
     """For each row, how many rows ago something last happened, given that count for the row before the first."""
     if len(happened) == 1:
         return (before + 1) * ~happened
@@ -54,27 +55,34 @@ class Monitor(Stored):
         if np.count_nonzero(present) == present.size:
             age = np.zeros(values.shape, dtype=np.int64)
         else:
-            age = _rows_since(present, state["age"])
+            age = rows_since(present, state["age"])
             source = np.arange(len(values))[:, None] - age
             values = np.where(source < 0, state["last"], np.take_along_axis(values, source.clip(0), axis=0))
         state["last"], state["age"] = values[-1].copy(), age[-1].copy()
         return values, age
 
     def check(
-        self, state: State, values: Floats, starts: NDArray[np.bool_], window: int
+        self,
+        state: State,
+        values: Floats,
+        starts: NDArray[np.bool_],
+        window: int,
+        off_pace: NDArray[np.bool_] | None = None,
     ) -> tuple[Floats, Rows, NDArray[np.object_], NDArray[np.object_]]:
         """The filled values, and each row's depth into its segment, status and reason."""
         before = state["last"]
         values, age = self.fill(state, values)
-        still = _rows_since(values != np.concatenate([before[None], values[:-1]]), state["still"])
+        still = rows_since(values != np.concatenate([before[None], values[:-1]]), state["still"])
         outside, stale = (values < self.low) | (values > self.high), still >= self._stale_from
-        depth = _rows_since(starts, state["depth"])
+        depth = rows_since(starts, state["depth"])
         settled = min(state["depth"], state["clean"]) >= window and not np.count_nonzero(starts)
-        if not settled or np.count_nonzero(age) or np.count_nonzero(outside | stale):
+        if not settled or off_pace is not None or np.count_nonzero(age) or np.count_nonzero(outside | stale):
             by_tag = outside * OUTSIDE
             by_tag[stale], by_tag[age > 0], by_tag[age > self.hold] = STALE, HELD, MISSING
             tag, condition = by_tag.argmax(axis=1), by_tag.max(axis=1)
-            clean = _rows_since(condition >= STALE, state["clean"])
+            if off_pace is not None:
+                condition = np.maximum(condition, off_pace * OFF_PACE)
+            clean = rows_since(condition >= STALE, state["clean"])
             condition = np.maximum(condition, np.where(depth < window - 1, WARMING, (clean < window) * RECOVERING))
             state["clean"] = int(clean[-1])
         else:

@@ -33,8 +33,8 @@ class Graph(nn.Module):
         self.model = predictor.classifier if isinstance(predictor, Assessor) else predictor
         if not isinstance(self.model, Ensemble | Linear | Softmax):
             raise UserError(
-                "ONNX export covers the networks and the linear models, and this sensor's model is neither. Run it "
-                "with softsensor predict or mlflow models serve, or train one such as model=ridge or model=ssddfnn."
+                "ONNX export covers the networks, ridge, pls, gscopls, copls and logistic, but not this sensor's "
+                "model. Run it with softsensor predict or mlflow models serve, or train one of those."
             )
         self.networks = nn.ModuleList(self.model.networks if isinstance(self.model, Ensemble) else [])
         self.grades = isinstance(predictor, Assessor | Softmax)

@@ -8,17 +8,18 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from softsensor_cli.data.labels import with_arrivals
 from softsensor_cli.data.process import Floats, ProcessData, Results
 from softsensor_cli.data.task import joined
 from softsensor_cli.data.windows import batch_rows
 from softsensor_cli.errors import UserError
-from softsensor_cli.models.contract import Feedback, Predictor, Stored
+from softsensor_cli.models.contract import Feedback, Predictor, State, Stored
 from softsensor_cli.sensor.folder import read_folder, write_folder
 from softsensor_cli.sensor.grading import Grading
 from softsensor_cli.sensor.loop import Arrivals, fingerprints
-from softsensor_cli.sensor.monitor import Monitor
+from softsensor_cli.sensor.monitor import Monitor, rows_since
 from softsensor_cli.sensor.scaling import Scaling
 from softsensor_cli.sensor.stream import Stream
 from softsensor_cli.sensor.trust import Trust
@@ -43,12 +44,23 @@ class Timing(Stored):
             return np.arange(first_row, first_row + count, dtype=float)
         return (seconds - self.origin) / self.period
 
+    @property
+    def slack(self) -> float:
+        """The factor by which a step between rows may differ from the period."""
+        return 1.2 if self.even else 3.0
+
+    def off_pace(self, state: State, clock: Floats) -> NDArray[np.bool_] | None:
+        """The rows that end a run of steps which all miss the period, if there are any. One such step is a gap."""
+        steps = clock - np.concatenate([[state.get("clock", clock[0] - 1)], clock[:-1]])
+        run = rows_since((steps > 1 / self.slack) & (steps < self.slack), state.get("missed", 0))
+        state["clock"], state["missed"] = float(clock[-1]), int(run[-1])
+        return found if np.count_nonzero(found := run >= (3 if self.even else 30)) else None
+
     def check(self, period: float | None) -> None:
         """Refuse rows that come at another pace, which would stretch or squeeze every delay in the window."""
         if period is None or self.period is None:
             return
-        slack = 1.2 if self.even else 3.0
-        if not 1 / slack < period / self.period < slack:
+        if not 1 / self.slack < period / self.period < self.slack:
             raise UserError(
                 f"the rows are {period:g} s apart, but the sensor was trained on a sampling period of "
                 f"{self.period:g} s. Export the data at that period, or train again with data.resample."

@@ -44,7 +44,9 @@ class Stream:
         """Estimate the next (row, tag) values. `arrivals` are the results that become known during them."""
         sensor, state, count = self.sensor, self.state, len(values)
         scaling, back = sensor.scaling, sensor.window - 1
-        values, depth, status, reason = sensor.monitor.check(state["monitor"], values, starts, sensor.window)
+        clock = sensor.timing.clock(seconds, self.row, count)
+        off_pace = sensor.timing.off_pace(state["monitor"], clock) if back and seconds is not None else None
+        values, depth, status, reason = sensor.monitor.check(state["monitor"], values, starts, sensor.window, off_pace)
         history = np.concatenate([state["tail"], scaling.tags(values)])
         state["tail"] = history[count:]
         if count == 1 and depth[0] >= back:
@@ -52,7 +54,6 @@ class Stream:
         else:
             rows = np.arange(back, back + count)
             windows = history.take(window_rows(rows, rows - depth, sensor.window), axis=0)
-        clock = sensor.timing.clock(seconds, self.row, count)
         scaled = [(known, row, float(scaling.target(np.array(value)))) for known, row, value in arrivals]
         records = self.loop.advance(state["loop"], windows, clock, scaled)
 

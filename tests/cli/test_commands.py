@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks import COMMAND
 from softsensor_cli import load
-from tests.support import EXAMPLE, MODELS, ROOT, softsensor, started
+from tests.support import EXAMPLE, MODELS, ROOT, TARGET, softsensor, started
 
 
 def test_the_readmes_commands(here):
@@ -56,6 +56,25 @@ def test_predict_scores_takes_reading_keys_and_overwrites_no_input(example_run, 
     )
     assert len(pd.read_csv(io.StringIO(done.stdout))) == 240
     assert re.search(r"On 2\d results: RMSE 0\.\d+", done.stderr)
+
+
+def test_a_stream_is_scored_as_a_file_is(example_run, tmp_path):
+    tags = pd.read_csv(EXAMPLE / "tags.csv")[-1500:]
+    results = load(example_run).read(EXAMPLE / "tags.csv", EXAMPLE / "lab.csv").results
+    tags[TARGET] = pd.Series(results.value, results.row)[:-2]
+    tags.loc[results.row[-20], TARGET] *= 10
+    tags.to_csv(file := tmp_path / "rows.csv", index=False)
+    batch, stream = (
+        softsensor("predict", example_run, file),
+        softsensor("predict", example_run, "-", input=file.read_text()),
+    )
+    for told in (
+        "- 1 implausible result left out.*",
+        "- the sensor was fitted on .*",
+        r"On \d+ results: .*",
+        "Fed back.*",
+    ):
+        assert re.search(told, batch.stderr)[0] in stream.stderr
 
 
 @pytest.mark.parametrize(

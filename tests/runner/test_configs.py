@@ -52,6 +52,7 @@ def test_column_names_arrive_as_typed(name):
         ("model=ridge recipe=cotrain", "Use recipe=supervised or recipe=pseudo_label"),
         ("model=ridge feedback=model", "does not work with feedback=model"),
         ("labels.fraction=0.2 labels.every=3", "exclude each other"),
+        ("seed=0,1", "seed=0,1 has several values. Add -m"),
         ("device=tpu", "device=tpu is not allowed"),
     ],
 )

@@ -6,6 +6,7 @@ import pytest
 import torch
 
 import softsensor_cli
+from softsensor_cli.runner.comparing import boards_of
 from softsensor_cli.tracking.store import Store
 from tests.support import EXAMPLE, TARGET, as_frame, plant, runs_in, softsensor
 
@@ -47,6 +48,8 @@ def test_what_a_run_leaves_and_running_its_config_again(here):
 
     softsensor("train", "--config-path", folder, "--config-name", "config")
     assert json.loads((here / "outputs" / "latest" / "metrics.json").read_text())["test/rmse"] == metrics["test/rmse"]
+    [board] = boards_of(store)
+    assert [(each.name, len(each.entries)) for each in board.contenders] == [("ssddfnn", 1)]
 
 
 def test_dataframes_and_a_fit_for_service(here):

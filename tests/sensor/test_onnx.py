@@ -24,5 +24,5 @@ def test_onnx_runtime_reproduces_the_open_loop_estimates(model, tmp_path):
 
 
 def test_other_models_are_refused_with_what_to_use(tmp_path):
-    with pytest.raises(UserError, match="networks and the linear models"):
+    with pytest.raises(UserError, match="networks, ridge, pls"):
         write_onnx(fitted(quick("trees"))[1].sensor, tmp_path / "sensor.onnx")

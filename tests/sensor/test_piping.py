@@ -141,6 +141,16 @@ def test_half_a_character_and_a_historians_largest_float_do_not_end_a_stream(sen
     assert_same(out.drop(index=9), sensor.predict(frame))
 
 
+def test_rows_that_change_their_period_midway_are_uncertain_until_the_window_is_whole_again(sensor, tmp_path):
+    frame = FRAME.iloc[[*range(30), *range(31, 46, 3), *range(46, 80)]].reset_index(drop=True)
+    header, *lines = frame.to_csv(index=False).splitlines()
+    out = pd.concat(streamed(sensor, [header, *part], tmp_path / "state") for part in (lines[:31], lines[31:]))
+    assert_same(out, batch := sensor.predict(frame))
+    assert batch.index[batch["reason"].str.contains("another period")].tolist() == [32, 33, 34, 35]
+    assert "good" not in set(batch["status"][32:43])
+    assert batch["status"][43] == "good"
+
+
 @pytest.mark.parametrize("count", [1, 4])
 def test_a_mistyped_year_does_not_block_the_stream(sensor, count):
     wrong = [line.replace("2026", "2062") for line in LINES[20 : 20 + count]]

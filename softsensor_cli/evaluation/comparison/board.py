@@ -15,7 +15,7 @@ from softsensor_cli.evaluation.metrics import BASELINES, ranked_by
 T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 TASK_KEYS = ("labels.fraction", "labels.every", "labels.delay", "split.test_start")
-UNSHOWN = ("seed", "labels.seed", "model", "experiment")
+UNSHOWN = ("seed", "labels.seed", "model", "experiment", "feedback.required")
 
 
 @dataclass(frozen=True)
@@ -115,16 +115,24 @@ def _contenders(entries: list[Entry], by: Sequence[str]) -> list[Contender]:
     if by:
         named = grouped(entries, lambda entry: " ".join(_settings(entry, by)) or "(not set)")
         return [Contender(name, same) for name, same in named.items()]
-    contenders = []
-    for model, runs in grouped(entries, lambda entry: entry.parameters["model"]).items():
-        variants = list(grouped(runs, lambda entry: entry.tags["variant"]).values())
-        keys = _differing([same[0] for same in variants])
-        if "recipe" in keys:
-            keys = [
-                key for key in keys if all(key in same[0].parameters for same in variants) and key != "recipe._target_"
-            ]
-        contenders += [Contender(" ".join([model, *_settings(same[0], keys)]), same) for same in variants]
-    return contenders
+    by_model = grouped(entries, lambda entry: entry.parameters["model"])
+    return [contender for model, runs in by_model.items() for contender in _settings_of(model, runs)]
+
+
+def _settings_of(model: str, runs: list[Entry]) -> list[Contender]:
+    """Variants with equal settings are one: a saved config that is run again only spells out the chosen window."""
+    variants = {tag: same[0] for tag, same in grouped(runs, lambda entry: entry.tags["variant"]).items()}
+    # The runs of a board have equal data, wherever its file was.
+    keys = shown = [key for key in _differing([*variants.values()]) if not key.endswith(".path")]
+    if "recipe" in keys:
+        shared = (key for key in keys if all(key in first.parameters for first in variants.values()))
+        shown = [key for key in shared if key != "recipe._target_"]
+    alike = grouped(runs, lambda entry: tuple(_settings(variants[entry.tags["variant"]], keys)))
+    return [Contender(" ".join([model, *_settings(same[0], shown)]), _one_a_draw(same)) for same in alike.values()]
+
+
+def _one_a_draw(entries: list[Entry]) -> list[Entry]:
+    return [same[0] for same in grouped(entries, lambda entry: (entry.tags["draw"], entry.parameters["seed"])).values()]
 
 
 def _board(entries: list[Entry], by: Sequence[str], extra: Sequence[str]) -> Board:
@@ -137,7 +145,7 @@ def _board(entries: list[Entry], by: Sequence[str], extra: Sequence[str]) -> Boa
     # The linear baseline has feedback only where the run has, so it is taken from runs like the leader's.
     fed = contenders[0].entries[0].parameters["feedback"] != "none"
     alike = [entry for entry in entries if (entry.parameters["feedback"] != "none") == fed]
-    draws = [same[0] for same in grouped(alike, lambda entry: (entry.tags["draw"], entry.parameters["seed"])).values()]
+    draws = _one_a_draw(alike)
     names = [name for name in BASELINES if metric == "f1" or "grade" not in name]
     baselines = [
         Contender(BASELINES[name], draws, name) for name in names if f"val/baseline/{name}/{metric}" in draws[0].metrics
@@ -160,7 +168,7 @@ def leaderboard(entries: Sequence[Entry], by: Sequence[str] = ()) -> list[Board]
     for runs in tasks:
         rivals = [other[0] for other in tasks if other[0].parameters["data"] == runs[0].parameters["data"]]
         keys = [key for key in _differing(rivals) if key.startswith(("data.", "split.", "labels.", "grades.limits"))]
-        boards.append(_board(runs, by, [key for key in keys if key != "data.window"]))
+        boards.append(_board(runs, by, [key for key in keys if key not in ("data.window", "data.target")]))
     titles = Counter(board.title for board in boards)
     boards = [_with_checksum(board) if titles[board.title] > 1 else board for board in boards]
     return sorted(boards, key=lambda board: board.title)

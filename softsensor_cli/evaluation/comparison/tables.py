@@ -11,7 +11,7 @@ from softsensor_cli.sensor.tables import as_text
 
 FOOTNOTE = (
     "Mean ± standard deviation over runs, ranked by validation. Behind: the paired difference to the leader's "
-    "test score, with its 95% interval."
+    "test score, on the seeds that both have, with its 95% interval."
 )
 SHOWN = {
     "rmse": {"val/rmse": "val RMSE", "test/rmse": "test RMSE", "open_loop/rmse": "open loop", "test/r2": "R²"},

@@ -134,7 +134,7 @@ def test_what_cannot_be_read_in_one_way_is_refused_with_its_cause(read, lines, m
     ("change", "message"),
     [
         (lambda frame: frame[:1], "too few results"),
-        (lambda frame: frame.assign(y=np.nan), "too few results"),
+        (lambda frame: frame.assign(y=np.nan), 'no results for "y"'),
         (lambda frame: frame.assign(y=frame["y"] * 0 + 1), "one value"),
         (lambda frame: frame.assign(T0=1, T1=2, T2=3), "no tag changes"),
     ],

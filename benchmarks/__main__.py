@@ -12,19 +12,16 @@ def seconds(time: float) -> str:
     return f"{time / size:.3g} {unit}"
 
 
-print("| work | peer | peer takes | ours takes | ratio | target | |\n| --- | --- | --: | --: | --: | --: | --- |")
-for part in sys.argv[1:] or PARTS:
-    for work, peer, peer_s, our_s, target in importlib.import_module(f"benchmarks.{part}").measure():
-        ratio = peer_s / our_s
-        cells = [
-            work,
-            peer,
-            seconds(peer_s),
-            seconds(our_s),
-            f"{ratio:.3g}",
-            f"{target:.3g}",
-            "met" if ratio >= target else "missed",
-        ]
-        print(f"| {' | '.join(cells)} |", flush=True)
-if not sys.argv[1:]:
-    subprocess.run([sys.executable, "-m", "benchmarks.scaling", "year", "ssddfnn"], check=True)
+def main(parts: list[str]) -> None:
+    print("| work | peer | peer takes | ours takes | ratio | target | |\n| --- | --- | --: | --: | --: | --: | --- |")
+    for part in parts or PARTS:
+        for work, peer, peer_s, our_s, target in importlib.import_module(f"benchmarks.{part}").measure():
+            ratio = peer_s / our_s
+            figures = [seconds(peer_s), seconds(our_s), f"{ratio:.3g}", f"{target:.3g}"]
+            print(f"| {' | '.join([work, peer, *figures, 'met' if ratio >= target else 'missed'])} |", flush=True)
+    if not parts:
+        subprocess.run([sys.executable, "-m", "benchmarks.scaling", "year", "ssddfnn"], check=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

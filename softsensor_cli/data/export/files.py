@@ -17,7 +17,7 @@ from charset_normalizer import from_bytes
 from python_calamine import CalamineError
 
 from softsensor_cli.data.export.layout import check_columns, read_delimited
-from softsensor_cli.data.export.numbers import is_numeric, to_numbers
+from softsensor_cli.data.export.numbers import is_numeric, to_numbers, with_values
 from softsensor_cli.data.export.options import Options, find, plain, require
 from softsensor_cli.errors import UserError
 
@@ -146,20 +146,24 @@ def _typed(
 ) -> pd.DataFrame:
     check_columns(table.frame.shape[1], table.source)
     columns: dict[str, pd.Series] = {}
+    places, numbers = [], {}
     mark = options.decimal or table.decimal or options.usual_decimal
     for number, (label, column) in enumerate(table.frame.items(), 1):
         if not (name := " ".join(str(label).split())) and column.isna().all():
             continue
         name = name or f"column {number}"
-        if is_numeric(column) and not _lists_tags(column, wanted) and not (keep_text and find(keep_text, [name])):
+        numeric = is_numeric(column) and not _lists_tags(column, wanted) and not (keep_text and find(keep_text, [name]))
+        if numeric:
             column = pd.Series(to_numbers(column.rename(name), mark, options.missing, notes), copy=False)
         if name in columns and column.equals(columns[name]):
             notes.append(f"{name}: a second, equal column of this name is left out")
         elif name in columns and "f" in (column.dtype.kind, columns[name].dtype.kind):
             raise UserError(f'{table.source} has two different columns named "{name}". Rename or delete one.')
         else:
-            columns[f"{name} ({number})" if name in columns else name] = column
-    return pd.DataFrame(columns, copy=False)
+            columns[name := f"{name} ({number})" if name in columns else name] = column
+            places.append(number - 1)
+            numbers |= {name: column.to_numpy()} if numeric else {}
+    return with_values(table.frame.iloc[:, places].set_axis(list(columns), axis=1), numbers)
 
 
 def read_table(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from softsensor_cli.data.export.numbers import to_numbers
+from softsensor_cli.data.export.numbers import to_numbers, with_values
 from softsensor_cli.data.export.options import Options, find, require
 from softsensor_cli.data.process import Floats, Results
 from softsensor_cli.data.survey import likeness
@@ -86,4 +86,4 @@ def tag_values(frame: pd.DataFrame, columns: Sequence[str], options: Options, no
     numbers = {
         name: in_range(name, to_numbers(frame[name], options.decimal, (), notes), options, notes) for name in columns
     }
-    return pd.DataFrame(numbers, frame.index, copy=False)
+    return with_values(frame[list(columns)], numbers)

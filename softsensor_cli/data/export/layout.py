@@ -19,6 +19,7 @@ from softsensor_cli.errors import UserError, listed, many
 SEPARATORS = "\t;|, "
 """In order of preference: a comma or a space may be part of a value."""
 HEAD_BYTES, HEAD_LINES, HEAD_CELLS = 2**21, 300, 30_000
+CACHED_BYTES = 2**18
 MAX_COLUMNS = 5000
 UNSETTLED = (pa.null(), pa.int64())
 """Types of a column that is likely to show decimals further down."""
@@ -117,10 +118,11 @@ def _without_summary(table: pd.DataFrame, source: str, notes: list[str]) -> pd.D
 
 def _parse_even(body: memoryview, separator: str, width: int, mark: str, quoted: bool) -> pa.Table:
     """While it guesses types PyArrow keeps all the text's cells, so those of a large file's start are tried first."""
-    reading = pyarrow.csv.ReadOptions(column_names=list(map(str, range(width))), block_size=HEAD_BYTES)
     parsing = pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=quoted)
 
     def parsed(text: memoryview, types: dict[str, pa.DataType]) -> pa.Table:
+        block = max(CACHED_BYTES, 2000 * width) if types else HEAD_BYTES
+        reading = pyarrow.csv.ReadOptions(column_names=list(map(str, range(width))), block_size=block)
         converting = pyarrow.csv.ConvertOptions(
             column_types=types, null_values=[""], strings_can_be_null=True, decimal_point=mark
         )
@@ -138,7 +140,7 @@ def _parse(body: memoryview, separator: str, width: int, mark: str, quoted: bool
     if separator != " ":
         with suppress(pa.ArrowInvalid):
             table = _parse_even(body, separator, width, mark, quoted)
-            return table.to_pandas(date_as_object=False, split_blocks=True, self_destruct=True)
+            return table.to_pandas(date_as_object=False)
     pattern = r"\s+" if separator == " " else separator
     options = {"dtype": "str", "keep_default_na": False, "na_values": [""], "skipinitialspace": True}
     table = pd.read_csv(io.BytesIO(body), sep=pattern, names=range(width), **options)

@@ -1,6 +1,6 @@
 """Cells to numbers: decimal commas, thousands, detection limits, status text and markers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -68,7 +68,7 @@ def markers(missing: Sequence[float | str]) -> list[float]:
 def to_numbers(column: pd.Series, mark: str | None, missing: Sequence[float | str], notes: list[str]) -> Floats:
     """A column's values, NaN where there is none. `mark` settles only what the column itself leaves open."""
     if column.dtype.kind in "biuf":
-        values = column.to_numpy(float, na_value=np.nan)
+        values = column.to_numpy() if column.dtype == np.float64 else column.to_numpy(float, na_value=np.nan)
     else:
         values = _parsed(as_text(column), mark, notes)
     for wrong, why in (
@@ -79,6 +79,18 @@ def to_numbers(column: pd.Series, mark: str | None, missing: Sequence[float | st
             notes.append(f"{column.name}: {many(wrong.sum(), 'value')} {why}, taken as missing")
             values = np.where(wrong, np.nan, values)
     return values
+
+
+def with_values(frame: pd.DataFrame, columns: Mapping[str, Floats]) -> pd.DataFrame:
+    """The frame with other values in some columns. Those that are as before stay in one block, and are never copied."""
+    new = {
+        name: values
+        for name, values in columns.items()
+        if frame[name].dtype != np.float64 or not np.may_share_memory(values, frame[name].to_numpy())
+    }
+    if not new:
+        return frame
+    return pd.concat([frame.drop(columns=list(new)), pd.DataFrame(new, frame.index, copy=False)], axis=1)[frame.columns]
 
 
 def _parsed(text: pd.Series, mark: str | None, notes: list[str]) -> Floats:

@@ -38,9 +38,9 @@ class ConvolutionalSensor(nn.Module):
         super().__init__()
         self.convolutions = nn.ModuleList()
         self.pools = []
-        rows, below = window, 1
-        for width, length, span, pool in zip(channels, kernel_rows, kernel_tags, pool_tags, strict=True):
-            kernel = (max(2, round(length * window / PAPER_WINDOW)), min(span, tags))
+        rows, below, lengths = window, 1, [max(2, round(length * window / PAPER_WINDOW)) for length in kernel_rows]
+        for width, length, span, pool in zip(channels, lengths, kernel_tags, pool_tags, strict=True):
+            kernel = (length, min(span, tags))
             self.convolutions.append(nn.Conv2d(below, width, kernel))
             rows, tags, below = (rows - kernel[0] + 1) // 2, tags - kernel[1] + 1, width
             self.pools.append((2, min(pool, tags)))
@@ -51,7 +51,6 @@ class ConvolutionalSensor(nn.Module):
                 "Set window to at least 7, or shorten model.kernel_rows."
             )
         check_weights(below * rows * tags * dense)
-        lengths = (layer.weight.shape[2] for layer in self.convolutions)
         self.along_time = AlongTime(window, *lengths) if max(*kernel_tags, *pool_tags) == 1 else None
         self.replayable = self.along_time is not None  # the library's convolutions gain nothing from a tape
         self.dense = nn.Linear(below * rows * tags + lags, dense)

@@ -19,6 +19,7 @@ from python_calamine import CalamineError
 from softsensor_cli.data.export.layout import check_columns, read_delimited
 from softsensor_cli.data.export.numbers import is_numeric, to_numbers, with_values
 from softsensor_cli.data.export.options import Options, find, plain, require
+from softsensor_cli.data.process import Floats
 from softsensor_cli.errors import UserError
 
 MAX_BYTES, MAX_WORKBOOK_BYTES, MAX_CELLS, MAX_SHEET_CELLS = 4 * 10**9, 10**9, 500_000_000, 50_000_000
@@ -146,7 +147,8 @@ def _typed(
 ) -> pd.DataFrame:
     check_columns(table.frame.shape[1], table.source)
     columns: dict[str, pd.Series] = {}
-    places, numbers = [], {}
+    numbers: dict[str, Floats] = {}
+    places = []
     mark = options.decimal or table.decimal or options.usual_decimal
     for number, (label, column) in enumerate(table.frame.items(), 1):
         if not (name := " ".join(str(label).split())) and column.isna().all():

@@ -18,9 +18,10 @@ class Plan:
     def __init__(
         self, context: HydraContext, top: DictConfig, arguments: list[str], progress: Callable[[str, int, int], None]
     ) -> None:
-        self.trials = trials = (top.get("sweep") or {}).get("trials")
+        trials = (top.get("sweep") or {}).get("trials")
         if trials is not None and not (isinstance(trials, int) and trials > 0):
             raise UserError(f"sweep.trials={trials} is not allowed: it should be a whole number from 1.")
+        self.trials: int = trials or 0
         overrides = grid.parsed(arguments)
         space = [override for override in overrides if trials and search.is_searched(override)]
         self.swept = [override.get_key_element() for override in overrides if override.is_sweep_override()]

@@ -14,8 +14,8 @@ from itertools import islice
 from pathlib import Path
 
 import softsensor_cli
-from benchmarks.exports import chosen, sized_export
 from benchmarks.harness import MODELS
+from benchmarks.sizes import chosen, sized_export
 from softsensor_cli.sensor.piping import run_stream
 from softsensor_cli.tracking.store import Store
 

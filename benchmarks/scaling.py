@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from benchmarks import COMMAND
-from benchmarks.exports import SIZES, chosen, sized_export
+from benchmarks.sizes import SIZES, chosen, sized_export
 
 MODELS = ["auto", "ridge", "ssddfnn"]
 

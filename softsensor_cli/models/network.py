@@ -73,7 +73,8 @@ def build_members(blueprint: Blueprint, seed: int, members: Sequence[int]) -> Ne
         for member in members:
             torch.default_generator.manual_seed(member_seed(seed, member))
             built.append(blueprint.build())
-            check_weights(len(members) * sum(parameter.numel() for parameter in built[0].parameters()))
+            if len(built) == 1:
+                check_weights(len(members) * sum(parameter.numel() for parameter in built[0].parameters()))
     if not isinstance(built[0], Network):
         return Single(built[0], "lags" in blueprint.arguments)
     for same in zip(*(network.parameters() for network in built), strict=True):

@@ -52,7 +52,8 @@ def _storages(tree: Any) -> set[int]:
 def _kernel(operator: Any, args: Any, kwargs: Any, outputs: Any) -> Callable[[], Any] | None:
     """What repeats an operation on the same tensors; None for a view or an allocation."""
     buffers = list(outputs) if isinstance(outputs, tuple | list) else [outputs]
-    written = [each for each in buffers if _storages(each) - _storages(args)]
+    given = _storages(args)
+    written = [each for each in buffers if _storages(each) - given]
     if operator._schema.is_mutable and torch.Tag.inplace_view not in operator.tags:
         return partial(operator._op, *args, **kwargs)
     if operator is torch.ops.aten.clone.default:

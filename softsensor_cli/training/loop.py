@@ -50,9 +50,7 @@ class Stage:
         self.device = pick_device(self.context.device)
         self.network.to(self.device)
         self.data = DeviceFrame(task.frame, joined(task.train, task.val), self.device)
-        self.optimiser = FlatAdam(
-            self.objective.parameters, len(self.members), options.learning_rate, options.weight_decay
-        )
+        self.optimiser = FlatAdam(self.objective.parameters, options.learning_rate, options.weight_decay)
         pools = {"labelled": [task.train.row], "all": [task.train_rows], "both": [task.train.row, task.unlabelled]}
         self.pools = [pool for pool in pools[self.objective.rows] if len(pool)]
         self.noise = Noise(len(self.members), torch.device("cpu") if self.device.type == "meta" else self.device)

@@ -7,13 +7,12 @@ from torch import Tensor, nn
 
 
 class FlatAdam:
-    def __init__(self, parameters: Sequence[nn.Parameter], members: int, rate: float, decay: float) -> None:
+    def __init__(self, parameters: Sequence[nn.Parameter], rate: float, decay: float) -> None:
         """Move the parameters into `weights`, of which they become views."""
         self.parameters, self.rate, self.decay = list(parameters), rate, decay
         self.weights = torch.cat([parameter.detach().flatten() for parameter in parameters])
         self.mean, self.square = torch.zeros_like(self.weights), torch.zeros_like(self.weights)
         self.steps = torch.zeros((), device=self.weights.device)
-        self._members = members
         self._parts = [self._split(flat) for flat in (self.weights, self.mean, self.square)]
         for parameter, part in zip(parameters, self._parts[0], strict=True):
             parameter.data = part
@@ -38,7 +37,7 @@ class FlatAdam:
         """Copy the weights of the marked members into `kept`, which is laid out like `weights`."""
         marked = members.to(kept.device)[:, None]
         for now, part in zip(self._parts[0], self._split(kept), strict=True):
-            by_member = part.view(self._members, -1)
+            by_member = part.view(len(members), -1)
             torch.where(marked, now.view_as(by_member), by_member, out=by_member)
 
     def tensors(self) -> dict[str, Tensor]:

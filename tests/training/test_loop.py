@@ -55,7 +55,7 @@ def test_the_flat_optimiser_is_adamw():
     ours, theirs = (torch.nn.Linear(3, 1) for _ in range(2))
     theirs.load_state_dict(ours.state_dict())
     flat, adamw = (
-        FlatAdam([*ours.parameters()], 1, 0.05, 0.3),
+        FlatAdam([*ours.parameters()], 0.05, 0.3),
         torch.optim.AdamW(theirs.parameters(), 0.05, weight_decay=0.3),
     )
     for x in torch.randn(5, 4, 3):
